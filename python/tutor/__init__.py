@@ -1,0 +1,27 @@
+"""Learn TensorFlow 2 and TensorBoard in Python and R.
+
+The names in `__all__` are the public interface. Each is imported on first use, so that reading
+a log never waits for TensorFlow.
+"""
+
+from importlib import import_module
+from typing import Any
+
+__version__ = "0.1.0"
+
+_HOMES = {
+    "TutorError": "tutor.errors",
+    "load_tensorflow": "tutor.quiet",
+}
+
+__all__ = sorted(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'tutor' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

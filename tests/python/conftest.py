@@ -1,0 +1,21 @@
+import os
+import shutil
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def browser():
+    """Headless Chromium. Outside CI, its tests skip where there is none."""
+    from playwright.sync_api import sync_playwright
+
+    names = [os.getenv("TUTOR_BROWSER", "chromium"), "chromium-browser", "google-chrome"]
+    path = next(filter(None, map(shutil.which, names)), None)
+    if path is None:
+        (pytest.fail if os.getenv("CI") else pytest.skip)("no Chromium on PATH or in TUTOR_BROWSER")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path)

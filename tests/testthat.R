@@ -1,0 +1,4 @@
+library(testthat)
+library(tutor)
+
+test_check("tutor")
