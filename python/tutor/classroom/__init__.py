@@ -1,0 +1,1 @@
+"""Lessons, exercise checks and grading."""

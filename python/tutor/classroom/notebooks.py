@@ -1,0 +1,62 @@
+"""Makes one language's edition of a lesson, as a Jupyter notebook or a Quarto document."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+import nbformat
+from nbformat import v4
+
+from tutor.classroom.lesson_source import LANGUAGES, Block, Lesson
+
+_KERNELS = {
+    "python": {"name": "python3", "display_name": "Python 3", "language": "python"},
+    "r": {"name": "ir", "display_name": "R", "language": "R"},
+}
+_CHOICE = re.compile(r"\{\{(.*?)\|\|(.*?)\}\}", re.DOTALL)  # {{for Python||for R}}
+
+
+def edition(lesson: Lesson, language: str, *, solutions: bool = False) -> list[Block]:
+    """The cells that one reader sees, with a check after each exercise."""
+    cells: list[Block] = []
+    for block in lesson.blocks:
+        if block.language not in (None, language):
+            continue
+        if block.role not in (None, "solution" if solutions else "starter"):
+            continue
+        if not block.is_code:
+            text = _CHOICE.sub(rf"\{LANGUAGES.index(language) + 1}", block.text)
+            if cells and not cells[-1].is_code:
+                text = f"{cells.pop().text}\n\n{text}"
+            cells += [Block(section) for section in _sections(text)]
+            continue
+        cells.append(block)
+        if block.exercise:
+            function = "tutor.check_exercise" if language == "python" else "check_exercise"
+            check = f'{function}("{block.exercise}", "logs/{block.exercise}")'
+            cells.append(replace(block, text=check, role=None))
+    return cells
+
+
+def _sections(prose: str) -> Iterator[str]:
+    """Splits prose before each heading, so that JupyterLab can fold the sections."""
+    return (section.strip("\n") for section in re.split(r"\n\n(?=#{2,} )", prose))
+
+
+def as_ipynb(cells: list[Block], language: str) -> str:
+    kernel = _KERNELS[language]
+    notebook = v4.new_notebook(
+        metadata={"kernelspec": kernel, "language_info": {"name": kernel["language"]}}
+    )
+    for number, cell in enumerate(cells, 1):
+        new_cell = v4.new_code_cell if cell.is_code else v4.new_markdown_cell
+        notebook.cells.append(new_cell(cell.text, id=f"cell-{number}"))
+    return nbformat.writes(notebook) + "\n"
+
+
+def as_qmd(cells: list[Block], language: str) -> str:
+    engine = "jupyter: python3" if language == "python" else "engine: knitr"
+    parts = [
+        f"```{{{language}}}\n{cell.text}\n```" if cell.is_code else cell.text for cell in cells
+    ]
+    return "\n\n".join([f"---\nformat: html\n{engine}\n---", *parts]) + "\n"

@@ -1,0 +1,31 @@
+"""Regenerates the student notebooks from notebooks/source.
+
+usage: python3 run.py exec python tools/notebooks.py [LESSON_NUMBER...]
+"""
+
+import sys
+from pathlib import Path
+
+from tutor.classroom.lesson_source import LANGUAGES, lesson_paths, read_lesson
+from tutor.classroom.notebooks import as_ipynb, edition
+from tutor.errors import TutorError
+
+ROOT = Path(__file__).parent.parent
+
+
+def main(numbers: list[int]) -> None:
+    for path in lesson_paths():
+        if numbers and int(path.name[:2]) not in numbers:
+            continue
+        lesson = read_lesson(path)
+        for language in LANGUAGES:
+            target = ROOT / "notebooks" / language / f"{lesson.name}.ipynb"
+            target.parent.mkdir(exist_ok=True)
+            target.write_bytes(as_ipynb(edition(lesson, language), language).encode())
+
+
+if __name__ == "__main__":
+    try:
+        main([int(number) for number in sys.argv[1:]])
+    except TutorError as error:
+        sys.exit(str(error))
