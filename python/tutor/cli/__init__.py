@@ -13,7 +13,9 @@ from importlib import import_module
 from tutor import __version__
 from tutor.errors import TutorError
 
-COMMANDS: dict[str, str] = {}
+COMMANDS: dict[str, str] = {
+    "board": "Start TensorBoard for a folder of logs.",
+}
 
 
 def main(argv: list[str] | None = None) -> int:

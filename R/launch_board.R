@@ -1,0 +1,53 @@
+#' Start TensorBoard
+#'
+#' Starts the real TensorBoard on this computer and waits until it answers. It shows inline in
+#' a Jupyter notebook, and in RStudio's viewer. It runs until you stop it or R ends. A second
+#' call for a folder reuses its server.
+#'
+#' @param log_dir The folder to show. It may still be empty.
+#' @param port `0` picks a free one.
+#' @param timeout How many seconds to wait for TensorBoard to answer.
+#' @param all_points Show every point, in place of TensorBoard's sample?
+#' @param python_loader Use TensorBoard's Python loader, which draws repeated steps as zig-zags?
+#' @return Invisibly, a list with `url`, `port`, `log_dir` and the function `stop()`.
+#' @examples
+#' \donttest{
+#' log_dir <- tempfile()
+#' dir.create(log_dir)
+#' board <- launch_board(log_dir)
+#' board$url
+#' board$stop()
+#' }
+#' @export
+launch_board <- function(log_dir, port = 0, timeout = 60, all_points = FALSE,
+                         python_loader = FALSE) {
+  server <- with_tutor_errors(python_module("tutor.views.board")$launch_board(
+    enc2utf8(path.expand(log_dir)),
+    port = port, timeout = timeout, all_points = all_points, python_loader = python_loader
+  ))
+  board <- structure(
+    list(
+      url = server$url, port = server$port, log_dir = reticulate::py_str(server$log_dir),
+      stop = function() invisible(server$stop())
+    ),
+    class = "tutor_board"
+  )
+  show_board(board)
+  invisible(board)
+}
+
+show_board <- function(board) {
+  if (isTRUE(getOption("jupyter.in_kernel"))) {
+    IRdisplay::display_html(python_module("tutor.views.board_frame")$frame_html(board$port))
+  } else {
+    message("TensorBoard is at ", board$url)
+    viewer <- getOption("viewer") # RStudio and Positron set it
+    if (is.function(viewer)) viewer(board$url)
+  }
+}
+
+#' @export
+print.tutor_board <- function(x, ...) {
+  cat("<TensorBoard for ", encodeString(x$log_dir, quote = "'"), " at ", x$url, ">\n", sep = "")
+  invisible(x)
+}

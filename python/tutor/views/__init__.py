@@ -1,0 +1,1 @@
+"""What people look at: terminal text, HTML pages and TensorBoard itself."""

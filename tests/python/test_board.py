@@ -1,0 +1,168 @@
+import json
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import time
+from http.client import HTTPConnection
+
+import nbformat
+import psutil
+import pytest
+
+from small_logs import curve, write
+from tutor import TutorError, launch_board
+from tutor.views import board as boards
+from tutor.views.board_frame import frame_html
+
+
+@pytest.fixture
+def log(tmp_path):
+    write(tmp_path / "my 로그" / "train", curve("loss", range(1500)))
+    yield tmp_path / "my 로그"
+    boards._stop_all()
+
+
+def get(port, path):
+    connection = HTTPConnection("127.0.0.1", port, timeout=30)
+    connection.request("GET", path)
+    return json.load(connection.getresponse())
+
+
+def eventually(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.1)
+    return result
+
+
+def tags(port):
+    return {tag for run in get(port, "/data/plugin/scalars/tags").values() for tag in run}
+
+
+def servers(parent=None):
+    children = psutil.Process(parent).children(recursive=True)
+    return [p for p in children if alive(p) and "--logdir" in " ".join(p.cmdline())]
+
+
+def alive(process):
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
+def test_serves_all_points_on_loopback_until_stopped(log):
+    board = launch_board(log, all_points=True)
+    eventually(lambda: tags(board.port))
+    assert len(get(board.port, "/data/plugin/scalars/scalars?run=train&tag=loss")) == 1500
+    processes = servers()
+    listening = [c.laddr.ip for p in processes for c in p.net_connections() if c.status == "LISTEN"]
+    assert listening and set(listening) <= {"127.0.0.1", "::1"}
+    board.stop()
+    board.stop()
+    eventually(lambda: not any(map(alive, processes)))
+    assert "stopped" in repr(board)
+
+
+def test_a_rerun_reuses_the_server_but_never_shows_deleted_logs(log):
+    first = launch_board(log)
+    eventually(lambda: tags(first.port))
+    count = len(servers())
+    assert launch_board(str(log)) is first
+    shutil.rmtree(log)
+    write(log / "train", curve("accuracy", [1, 2]))
+    second = launch_board(log)
+    assert second.port == first.port
+    assert eventually(lambda: tags(second.port)) == {"accuracy"}
+    assert len(servers()) == count
+
+
+def test_the_oldest_board_makes_room(log, monkeypatch):
+    monkeypatch.setattr(boards, "MAX_BOARDS", 1)
+    first, second = launch_board(log), launch_board(log / "train")
+    assert "stopped" in repr(first)
+    assert second.url in repr(second)
+
+
+def test_passes_on_tensorboards_error(log):
+    with socket.create_server(("127.0.0.1", 0)) as taken, pytest.raises(TutorError) as error:
+        launch_board(log, port=taken.getsockname()[1])
+    assert "already in use" in str(error.value)
+    assert "Leave out the port" in str(error.value)
+    eventually(lambda: not servers())
+
+
+def test_waits_no_longer_than_the_timeout(log):
+    with pytest.raises(TutorError, match="did not answer within 0.01 s"):
+        launch_board(log, timeout=0.01)
+    assert not servers()
+
+
+@pytest.mark.parametrize(
+    "options, message", [({"port": 70000}, "port must be"), ({"timeout": 0}, "timeout must be")]
+)
+def test_refuses_bad_options(log, options, message):
+    with pytest.raises(TutorError, match=message):
+        launch_board(log, **options)
+
+
+@pytest.mark.parametrize("how", ["interrupt", "kill"])
+def test_the_command_leaves_no_process_behind(log, how):
+    command = [sys.executable, "-m", "tutor", "board", log]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        assert process.stdout.readline().startswith("TensorBoard is at http://127.0.0.1:")
+        children = servers(process.pid)
+        process.kill() if how == "kill" else process.send_signal(signal.SIGINT)
+        assert children
+        eventually(lambda: not any(map(alive, children)))
+    assert how == "kill" or process.returncode == 0
+
+
+def test_the_frame_uses_the_hubs_proxy(monkeypatch):
+    monkeypatch.setenv("JUPYTERHUB_SERVICE_PREFIX", "/user/student_01/")
+    assert 'src="/user/student_01/proxy/6006/"' in frame_html(6006)
+
+
+@pytest.fixture
+def jupyter(tmp_path):
+    """A real Jupyter server under a prefix, as JupyterHub starts them."""
+    runtime = tmp_path / "runtime"
+    folders = ["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"]
+    command = [sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root", "--port=0"]
+    command += ["--ip=127.0.0.1", "--ServerApp.base_url=/user/student_01/"]
+    command += ["--LabApp.news_url=None", "--LabApp.extension_manager=readonly"]
+    command += ["--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate"]
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    command[command.index("--port=0")] = f"--port={port}"
+    env = os.environ | dict.fromkeys(folders, str(runtime)) | {"JUPYTER_TOKEN": "test"}
+    with subprocess.Popen(command, cwd=tmp_path, env=env) as server:
+        try:
+            eventually(lambda: list(runtime.glob("jpserver-*-open.html")))
+            yield server, f"http://127.0.0.1:{port}/user/student_01/"
+        finally:
+            server.terminate()
+
+
+def test_shows_inline_through_the_proxy_and_dies_with_its_kernel(log, jupyter, browser):
+    server, base = jupyter
+    cell = nbformat.v4.new_code_cell(f"import tutor\nboard = tutor.launch_board({log.name!r})")
+    metadata = {"kernelspec": {"name": "python3", "display_name": "Python"}}
+    nbformat.write(
+        nbformat.v4.new_notebook(cells=[cell], metadata=metadata), log.parent / "a.ipynb"
+    )
+    with browser.new_page(viewport={"width": 1400, "height": 1000}) as page:
+        page.set_default_timeout(120_000)
+        page.goto(f"{base}lab/tree/a.ipynb?token=test")
+        page.get_by_text("| Idle").wait_for()
+        page.locator(".jp-Cell .cm-content").click()
+        page.keyboard.press("Control+Enter")
+        frame = page.frame_locator("iframe[src^='/user/student_01/proxy/']")
+        frame.locator("scalar-card").get_by_text("loss").first.wait_for()
+    processes = servers(server.pid)
+    processes[0].parent().kill()
+    eventually(lambda: not any(map(alive, processes)))
