@@ -1,0 +1,164 @@
+"""Sort one file's events into the series of its run."""
+
+import math
+import os
+import struct
+from typing import IO, Any
+
+from google.protobuf.message import DecodeError
+from tensorboard.compat.proto.event_pb2 import Event, SessionLog
+
+from tutor.logs import limits
+from tutor.logs.graphs import GRAPH_PLUGINS, PROFILE_PLUGIN
+from tutor.logs.model import Damage, EventFile, Restart, Run
+from tutor.logs.records import FRAME_BYTES, DamageError, read_records
+from tutor.logs.series import Series, Store
+from tutor.logs.sources import check_count
+from tutor.logs.values import FLOAT32, SIMPLE_VALUE
+from tutor.text import printable
+
+MEMORY_BUDGET = 32 << 20  # bytes of points that one log keeps in memory
+_POINT_BYTES = 80  # what a point costs beside its value
+
+_KINDS = {
+    "scalars": "scalar",
+    "histograms": "histogram",
+    "images": "image",
+    "audio": "audio",
+    "text": "text",
+    "hparams": "hparams",
+}
+_LEGACY_PLUGINS = {
+    "simple_value": "scalars",
+    "histo": "histograms",
+    "image": "images",
+    "audio": "audio",
+}
+
+
+class EventReader:
+    """Reads the files of one log, and keeps that log within the memory budget."""
+
+    def __init__(self, label: str, keep_values: bool) -> None:
+        self.label = label
+        self.keep_values = keep_values
+        self.store = Store()
+        self.all_series: list[Series] = []
+        self.held = 0
+
+    def read(self, stream: IO[bytes], file: EventFile, run: Run) -> None:
+        """The inner loop runs for every point of every log, so it makes few calls."""
+        position = file.positions.start
+        offset = points = 0
+        wall_time = None
+        find, keep_values = run.series.get, self.keep_values
+        name = printable(os.path.join(self.label, file.path))
+        try:
+            for payload in read_records(stream, file.size, name):
+                size = len(payload)
+                event = Event.FromString(payload)
+                del payload
+                step, wall_time = event.step, event.wall_time
+                if offset == 0:
+                    file.first_time = wall_time
+                values = event.summary.value
+                for value in values[:]:  # a list is quicker to walk than protobuf's container
+                    series = find(value.tag)
+                    if series is None:
+                        series = self._series_for(value, run, step, wall_time, position)
+                        if series is None:
+                            continue
+                    blob = _blob(value, series.kind) if keep_values else b""
+                    steps, wall_times, positions, blobs = series.tail
+                    steps.append(step)
+                    wall_times.append(wall_time)
+                    positions.append(position)
+                    blobs.append(blob)
+                    points += 1
+                    self.held += len(blob) + _POINT_BYTES
+                if not values:
+                    self._read_other(event, file, run, position)
+                event = values = value = blob = blobs = None  # type: ignore[assignment]
+                if self.held > MEMORY_BUDGET:
+                    self._spill()
+                offset += size + FRAME_BYTES
+                position += 1
+        except DamageError as error:
+            file.damage = error.damage
+        except (DecodeError, UnicodeDecodeError):
+            code: Any = "corrupt" if offset else "not-event-file"
+            file.damage = Damage(code, offset, "a record is whole, but is not an event")
+        file.positions = range(file.positions.start, position)
+        file.points, file.last_time = points, wall_time
+
+    def _series_for(
+        self, value: Any, run: Run, step: int, wall_time: float, position: int
+    ) -> Series | None:
+        """The series of a value whose tag is new or empty. Graphs go elsewhere, and give None."""
+        tag = value.tag or value.node_name
+        if tag in run.series:
+            return run.series[tag]
+        plugin_data = value.metadata.plugin_data
+        plugin = _LEGACY_PLUGINS.get(value.WhichOneof("value"), plugin_data.plugin_name)
+        if not plugin:  # only a tag's first value needs to name its plugin
+            plugin = next((p for p in GRAPH_PLUGINS if (p, tag) in run.graph_series), "")
+        if plugin in GRAPH_PLUGINS:
+            data = b"".join(value.tensor.string_val[:1])
+            self._add_graph(run, plugin, tag, (step, wall_time, position, data))
+            return None
+        series = run.series[tag] = self._new_series(tag, _KINDS.get(plugin, "other"), plugin)
+        series.content = plugin_data.content
+        series.dtype, series.rank = value.tensor.dtype, len(value.tensor.tensor_shape.dim)
+        return series
+
+    def _read_other(self, event: Any, file: EventFile, run: Run, position: int) -> None:
+        place = (event.step, event.wall_time, position)
+        match event.WhichOneof("what"):
+            case "file_version":
+                file.version = event.file_version
+            case "session_log" if event.session_log.status == SessionLog.START:
+                run.restarts.append(Restart(position, event.step))
+            case "graph_def":
+                self._add_graph(run, "graphs", "__run_graph__", (*place, event.graph_def))
+            case "meta_graph_def":
+                self._add_graph(run, "meta_graph", "__meta_graph__", (*place, event.meta_graph_def))
+            case "tagged_run_metadata":
+                tagged = event.tagged_run_metadata
+                self._add_graph(run, PROFILE_PLUGIN, tagged.tag, (*place, tagged.run_metadata))
+
+    def _add_graph(self, run: Run, plugin: str, tag: str, point: tuple) -> None:
+        series = run.graph_series.get((plugin, tag))
+        if series is None:
+            series = run.graph_series[plugin, tag] = self._new_series(tag, "graph", plugin)
+            if plugin in (PROFILE_PLUGIN, "graph_run_metadata"):
+                run.run_metadata[tag] = series
+        for column, item in zip(series.tail, point, strict=True):
+            column.append(item)  # type: ignore[attr-defined]
+        self.held += len(point[-1]) + _POINT_BYTES
+
+    def _new_series(self, tag: str, kind: str, plugin: str) -> Series:
+        self.all_series.append(Series(self.store, tag, kind, plugin))
+        check_count(self.label, len(self.all_series), limits.SERIES, "tags over all its runs")
+        return self.all_series[-1]
+
+    def _spill(self) -> None:
+        for series in self.all_series:
+            series.spill()
+        self.held = 0
+
+
+def _blob(value: Any, kind: str) -> bytes:
+    """The value alone, as bytes. A float32 scalar gets the same five in each of its encodings."""
+    if kind == "scalar":
+        tensor = value.tensor
+        if tensor.dtype == FLOAT32:
+            content = tensor.tensor_content
+            if len(content) == 4:
+                return SIMPLE_VALUE + content
+            if not content and len(tensor.float_val) == 1 and not math.isnan(tensor.float_val[0]):
+                return SIMPLE_VALUE + struct.pack("<f", tensor.float_val[0])
+    value.ClearField("tag")
+    value.ClearField("node_name")
+    if kind != "hparams":  # whose values are in the metadata
+        value.ClearField("metadata")
+    return value.SerializeToString()

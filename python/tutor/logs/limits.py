@@ -1,0 +1,9 @@
+"""How much the reader accepts. docs/reading-logs.md states the same figures."""
+
+RECORD_BYTES = 512 << 20
+UNZIPPED_BYTES = 4 << 30
+EVENT_FILES = 20_000
+FOLDER_ENTRIES = 1_000_000  # files and folders of any kind, also in a zip
+SERIES = 500_000  # tags, added up over all runs
+MANIFEST_BYTES = 1 << 20
+TENSOR_ELEMENTS = 1 << 24  # for a tensor stored as one value to repeat

@@ -1,0 +1,114 @@
+"""Read a folder, an event file or a zip into a Log."""
+
+import json
+import os
+import posixpath
+import re
+from typing import Any
+
+from tutor.errors import TutorError
+from tutor.logs import limits
+from tutor.logs.events import EventReader
+from tutor.logs.model import EventFile, Log, Run
+from tutor.logs.sources import (
+    MANIFEST_NAME,
+    Source,
+    check_count,
+    composed,
+    file_source,
+    folder_sources,
+)
+from tutor.text import printable
+
+_COPY_MARK = re.compile(r" ?\(\d+\)| - Copy| copy( \d+)?")
+
+
+def load_log(path: str | os.PathLike[str], *, values: bool = True) -> Log:
+    """Reads all of a log, checking every CRC. A folder with no event files gives no runs.
+
+    With `values=False`, points keep their steps and times only. Graphs are kept either way.
+    """
+    label = os.fspath(path)
+    place = os.path.expanduser(label)
+    if os.path.isdir(place):
+        return load_sources(label, folder_sources(place), values=values)
+    if not os.path.isfile(place):
+        raise TutorError(
+            f"There is no folder or file '{printable(label)}'. Name the folder that the "
+            f"program wrote its log to; paths start from {printable(os.getcwd())}."
+        )
+    with open(place, "rb") as file:
+        is_zip = file.read(4) in (b"PK\x03\x04", b"PK\x05\x06") or place.lower().endswith(".zip")
+    if is_zip:
+        from tutor.logs.zips import zip_sources
+
+        with zip_sources(place) as sources:
+            return load_sources(label, sources, values=values)
+    return load_sources(label, [file_source(place, os.path.basename(place))], values=values)
+
+
+def load_sources(label: str, sources: list[Source], *, values: bool = True) -> Log:
+    """Like `load_log`, for files found some other way. All but manifests count as event files."""
+    log = Log(label)
+    by_run: dict[str, list[Source]] = {}
+    for source in sorted(sources, key=lambda source: source.path):
+        folder, name = posixpath.split(source.path)
+        folder = composed(folder) or "."
+        if name != MANIFEST_NAME:
+            by_run.setdefault(folder, []).append(source)
+        elif manifest := _read_manifest(source, label):
+            log.manifests[folder] = manifest
+        else:
+            log.unreadable_manifests.append(source.path)
+    check_count(label, sum(map(len, by_run.values())), limits.EVENT_FILES, "event files")
+    reader = EventReader(label, values)
+    for name in sorted(by_run):
+        run = log.runs[name] = Run(name)
+        copies = _find_copies(by_run[name])
+        for source in by_run[name]:
+            start = run.files[-1].positions.stop if run.files else 0
+            file = EventFile(source.path, source.size, positions=range(start, start))
+            file.copy_of = copies.get(source.path)
+            run.files.append(file)
+            if file.copy_of is None:
+                with source.open() as stream:
+                    reader.read(stream, file, run)
+    return log
+
+
+def _find_copies(sources: list[Source]) -> dict[str, str]:
+    """Maps each file that was saved twice, as `NAME` and `NAME (1)`, to the fuller one."""
+    fullest: dict[str, Source] = {}
+    copies = {}
+    for source in sorted(sources, key=lambda source: (-source.size, len(source.path))):
+        original = fullest.setdefault(_COPY_MARK.sub("", source.path), source)
+        if original is not source and _begins_with(original, source):
+            copies[source.path] = original.path
+    return copies
+
+
+def _begins_with(whole: Source, part: Source) -> bool:
+    with whole.open() as first, part.open() as second:
+        return all(first.read(len(b)) == b for b in iter(lambda: second.read(1 << 20), b""))
+
+
+def _read_manifest(source: Source, label: str) -> dict[str, Any] | None:
+    with source.open() as stream:
+        text = stream.read(limits.MANIFEST_BYTES)
+    try:
+        manifest = json.loads(text)
+    except (ValueError, RecursionError):
+        return None
+    if not isinstance(manifest, dict) or manifest.get("format") != "tutor-run":
+        return None
+    version = manifest.get("version")
+    if isinstance(version, int) and version > 1:
+        raise TutorError(
+            f"{printable(label)}: {printable(source.path)} has version {version}, and this tutor "
+            "reads version 1. Update tutor."
+        )
+    if version != 1 or not all(
+        isinstance(manifest.get(k, {}), dict) for k in ("flags", "versions")
+    ):
+        return None
+    return manifest
