@@ -11,6 +11,7 @@ __version__ = "0.1.0"
 
 _HOMES = {
     "TutorError": "tutor.errors",
+    "copy_lessons": "tutor.classroom.handout",
     "launch_board": "tutor.views.board",
     "load_tensorflow": "tutor.quiet",
 }

@@ -9,7 +9,7 @@ from nbformat import v4
 
 from tutor.classroom.lesson_source import LANGUAGES, Block, Lesson
 
-_KERNELS = {
+KERNELS = {
     "python": {"name": "python3", "display_name": "Python 3", "language": "python"},
     "r": {"name": "ir", "display_name": "R", "language": "R"},
 }
@@ -44,7 +44,7 @@ def _sections(prose: str) -> Iterator[str]:
 
 
 def as_ipynb(cells: list[Block], language: str) -> str:
-    kernel = _KERNELS[language]
+    kernel = KERNELS[language]
     notebook = v4.new_notebook(
         metadata={"kernelspec": kernel, "language_info": {"name": kernel["language"]}}
     )

@@ -15,6 +15,7 @@ from tutor.errors import TutorError
 
 COMMANDS: dict[str, str] = {
     "board": "Start TensorBoard for a folder of logs.",
+    "lessons": "Hand out the lessons as notebooks.",
 }
 
 

@@ -1,0 +1,76 @@
+"""What can be told of every lesson without running it."""
+
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import nbformat
+import pytest
+import yaml
+
+from tutor.classroom.lesson_source import LANGUAGES, lesson_paths, read_lesson
+from tutor.classroom.notebooks import as_ipynb, edition
+
+ROOT = Path(__file__).parents[2]
+REGENERATE = "Run: python3 run.py exec python tools/notebooks.py"
+
+
+@pytest.fixture(params=lesson_paths(), ids=lambda path: path.stem)
+def lesson(request):
+    return read_lesson(request.param)
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_the_committed_notebook_matches_its_source(lesson, language):
+    committed = (ROOT / "notebooks" / language / f"{lesson.name}.ipynb").read_text("utf-8")
+    assert committed == as_ipynb(edition(lesson, language), language), REGENERATE
+    nbformat.validate(nbformat.reads(committed, as_version=4))
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_every_committed_notebook_has_a_source(language):
+    committed = sorted(path.stem for path in (ROOT / "notebooks" / language).glob("*.ipynb"))
+    assert committed == [path.stem for path in lesson_paths()]
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_the_lesson_has_the_house_shape(lesson, language):
+    cells = edition(lesson, language)
+    prose = "\n".join(cell.text for cell in cells if not cell.is_code)
+    number = int(lesson.name[:2])
+    assert prose.startswith(f"# Lesson {number}: ")
+    assert "**Predict.**" in prose
+    assert "**In TensorBoard.**" in prose
+    assert ("**R note.**" in prose) == (language == "r")
+    assert "{{" not in prose
+    assert len(lesson.exercises) >= 3
+    assert re.findall(r"^### Exercise (\S+):", prose, re.MULTILINE) == lesson.exercises
+    assert f"hand_in({number}" in [cell for cell in cells if cell.is_code][-1].text
+    assert all("why" in exception for exception in lesson.exceptions.values())
+
+
+def test_the_rubric_has_the_lessons_exercises(lesson):
+    rubric = (ROOT / "notebooks" / "rubrics" / f"{lesson.name[:2]}.yml").read_text("utf-8")
+    assert list(yaml.safe_load(rubric)["exercises"]) == lesson.exercises
+
+
+def assert_succeeds(*command, stdin=None, cwd=ROOT):
+    result = subprocess.run(command, cwd=cwd, input=stdin, capture_output=True, encoding="utf-8")
+    assert result.returncode == 0, result.stdout + result.stderr
+
+
+def test_ruff_accepts_the_solutions(lesson):
+    """The linters' own run covers the student notebooks, which are committed."""
+    notebook = as_ipynb(edition(lesson, "python", solutions=True), "python")
+    for task in (["check"], ["format", "--diff"]):
+        assert_succeeds("ruff", *task, "--stdin-filename", f"{lesson.name}.ipynb", stdin=notebook)
+
+
+def test_lintr_accepts_the_starters_and_solutions(tmp_path):
+    for lesson in map(read_lesson, lesson_paths()):
+        blocks = [block for block in lesson.blocks if block.is_code and block.language == "r"]
+        code = "\n\n".join(block.text for block in blocks if block.role != "wrong")
+        (tmp_path / f"{lesson.name}.R").write_text(f"{code}\n", "utf-8")
+    shutil.copy(ROOT / ".lintr", tmp_path)
+    assert_succeeds("Rscript", str(ROOT / "tools" / "lint.R"), cwd=tmp_path)

@@ -1,0 +1,46 @@
+"""`run.py lab [DIR]`: hands out the lessons and opens them in JupyterLab."""
+
+import argparse
+import os
+import sys
+from pathlib import Path
+
+from tutor.classroom.handout import copy_lessons
+from tutor.errors import TutorError
+
+ROOT = Path(__file__).parent.parent
+
+
+def main(arguments: list[str]) -> None:
+    parser = argparse.ArgumentParser(
+        prog="python3 run.py lab",
+        usage="%(prog)s [DIR] [OPTION...]",
+        description="Open the lessons in JupyterLab. Your work stays in DIR (default: my-lessons).",
+        epilog="Other options go to JupyterLab, such as --no-browser and --port=8890.",
+    )
+    parser.parse_known_args(arguments)  # for --help
+    named = arguments and not arguments[0].startswith("-")
+    folder = Path(arguments.pop(0) if named else ROOT / "my-lessons").expanduser().absolute()
+    copy_lessons(folder)
+    print(f"tutor: your lessons are in {folder}. Stop JupyterLab with Ctrl-C.", file=sys.stderr)
+
+    from jupyterlab.labapp import main as jupyterlab
+
+    os.chdir(folder)
+    jupyterlab(
+        [
+            *(["--allow-root"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []),
+            "--LabApp.news_url=None",  # no pop-ups, and no need for a network
+            "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+            "--LabApp.extension_manager=readonly",
+            *arguments,
+        ]
+    )
+
+
+if __name__ == "__main__":
+    try:
+        main(sys.argv[1:])
+    except TutorError as error:
+        print(f"tutor: {error}", file=sys.stderr)
+        sys.exit(2)
