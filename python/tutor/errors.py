@@ -1,4 +1,4 @@
-"""The one error that users are meant to see."""
+"""The errors that users are meant to see."""
 
 
 class TutorError(Exception):
@@ -7,3 +7,7 @@ class TutorError(Exception):
     def _render_traceback_(self) -> list[str]:
         """What Jupyter shows in place of a traceback."""
         return [f"TutorError: {self}"]
+
+
+class Diverged(TutorError):
+    """Training ran and went wrong, which is exit status 1 rather than 2."""

@@ -1,0 +1,65 @@
+"""What the two demos' command lines share. Flags are checked before TensorFlow loads."""
+
+import gc
+import io
+import os
+import sys
+from typing import Any, NoReturn
+
+from tutor.errors import Diverged, TutorError
+from tutor.quiet import load_tensorflow
+from tutor.training import flags
+
+started_from_a_shell = False
+
+
+def prepare(words: list[str]) -> dict[str, Any] | None:
+    """The flags to train with, or None once the help has been shown."""
+    global started_from_a_shell
+    started_from_a_shell = True
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    if "--help" in words or "-h" in words:
+        print(flags.usage(), flush=True)
+        return None
+    given = flags.parse(words)
+    _load_tensorflow_quickly()
+    return given
+
+
+def _load_tensorflow_quickly() -> None:
+    """Shortcuts that are safe only in a process that does nothing but run the demo."""
+    gc.disable()  # importing makes a million objects and no garbage
+    # TensorFlow imports Keras, and with it pandas and matplotlib, to register optimizers that the
+    # demo does not use. It carries on when that one import fails.
+    sys.modules["keras.src.optimizers"] = None  # type: ignore[assignment]
+    try:
+        load_tensorflow()
+    except ImportError as error:
+        raise TutorError(f"TensorFlow did not load: {error}. Run `tutor doctor`.") from error
+    finally:
+        del sys.modules["keras.src.optimizers"]
+        gc.freeze()
+        gc.enable()
+
+
+def leave(status: int) -> NoReturn:
+    """Exits at once. Our files are closed, and TensorFlow's own shutdown may wait on workers."""
+    sys.stdout.flush()
+    sys.stderr.flush()
+    os._exit(status)
+
+
+def main() -> NoReturn:
+    try:
+        given = prepare(sys.argv[1:])
+        if given is not None:
+            from tutor.mnist.train import train_mnist
+
+            train_mnist(**given)
+    except TutorError as error:
+        print(f"Error: {error}", file=sys.stderr)
+        leave(1 if isinstance(error, Diverged) else 2)
+    except KeyboardInterrupt:
+        leave(130)
+    leave(0)

@@ -1,0 +1,159 @@
+"""The demo's flags: defaults, limits, and reading them from a command line or a function call."""
+
+import dataclasses
+import difflib
+import numbers
+import os
+import textwrap
+from dataclasses import dataclass, field
+from typing import Any
+
+from tutor.errors import TutorError
+
+STRATEGIES = ("default", "mirrored", "multiworker", "tpu")
+TRUTH = {"true": True, "t": True, "yes": True, "on": True, "1": True}
+TRUTH |= {"false": False, "f": False, "no": False, "off": False, "0": False}
+# These decide the numbers, so they stay the same through a resume and across workers.
+FIXED = ("learning_rate", "dropout", "seed", "batch_size", "hidden_units", "fake_data")
+
+
+def flag(default: Any, text: str, low: float = 0, high: float = 0) -> Any:
+    return field(default=default, metadata={"help": text, "low": low, "high": high})
+
+
+@dataclass(frozen=True)
+class Flags:
+    max_steps: int = flag(1000, "steps to run; every tenth tests instead of training", 1, 10**9)
+    learning_rate: float = flag(0.001, "Adam's learning rate", 0, 1e38)
+    dropout: float = flag(0.9, "the probability of KEEPING a hidden unit", 1e-6, 1)
+    seed: int = flag(0, "decides the first weights, the batches and the dropout", 0, 2**31 - 1)
+    batch_size: int = flag(100, "images in each training step", 1, 10**6)
+    hidden_units: int = flag(500, "width of the hidden layer", 1, 10_000)
+    summaries_dir: str = flag(
+        "", "the folder that gets train/ and test/; also --log_dir (tmp/mnist_logs/LANGUAGE)"
+    )
+    data_dir: str = flag("", "your own MNIST-shaped data, as IDX, NPZ or CSV (the bundled MNIST)")
+    fake_data: bool = flag(False, "use a small made-up data set")
+    checkpoint_every: int = flag(100, "steps between checkpoints; 0 for the end only", 0, 10**9)
+    resume: bool = flag(False, "go on from the newest checkpoint in --summaries_dir")
+    resume_from: str = flag("", "go on from the run in this folder, and leave it as it is")
+    strategy: str = flag("default", "one of " + ", ".join(STRATEGIES))
+    replicas: int = flag(0, "devices for --strategy mirrored; 0 for all GPUs, or 2 CPUs", 0, 64)
+    profile: bool = flag(False, "record a trace for TensorBoard's Profile tab")
+
+
+FIELDS = {each.name: each for each in dataclasses.fields(Flags)}
+
+
+def usage() -> str:
+    lines = ["Trains a network on MNIST, and writes a log for TensorBoard.", ""]
+    lines += [
+        "usage: python -m tutor.mnist [flags]",
+        "   or: Rscript mnist_summaries.R [flags]",
+        "",
+    ]
+    for name, each in FIELDS.items():
+        value = {int: " N", float: " X", bool: ""}.get(type(each.default), " DIR")
+        left = f"  --{name}{' NAME' if name == 'strategy' else value}".ljust(24)
+        text = each.metadata["help"] + (
+            f" ({each.default})" if value and each.default != "" else ""
+        )
+        lines += textwrap.wrap(text, 80, initial_indent=left, subsequent_indent=" " * 24)
+    return "\n".join([*lines, "", "Write --name value or --name=value, with _ or -."])
+
+
+def parse(words: list[str]) -> dict[str, Any]:
+    """The flags that a command line gives, checked."""
+    given: dict[str, Any] = {}
+    words = list(words)
+    while words:
+        word = words.pop(0)
+        if not word.startswith("--"):
+            raise TutorError(
+                f"Expected a flag such as --max_steps, but got {word!r}. "
+                "Put quotes around a path that has spaces."
+            )
+        spelling, equals, value = word[2:].partition("=")
+        name = _known(spelling)
+        if not equals and FIELDS[name].type is bool:
+            value = words.pop(0) if words and words[0].lower() in TRUTH else "true"
+        elif not equals:
+            if not words or words[0].startswith("--"):
+                raise TutorError(f"--{name} needs a value: {FIELDS[name].metadata['help']}.")
+            value = words.pop(0)
+        given[name] = value
+    return check(given)
+
+
+def check(given: dict[str, Any]) -> dict[str, Any]:
+    """The same flags under their real names and types. None stands for a flag not given."""
+    named = {_known(name): value for name, value in given.items()}
+    checked = {name: _convert(name, value) for name, value in named.items() if value is not None}
+    for first, second in [("resume", "resume_from"), ("fake_data", "data_dir")]:
+        if checked.get(first) and checked.get(second):
+            raise TutorError(f"--{first} and --{second} do not go together. Leave one out.")
+    if checked.get("replicas") and checked.get("strategy") != "mirrored":
+        raise TutorError("--replicas only works with --strategy mirrored. Add that flag.")
+    return checked
+
+
+def inherit(given: dict[str, Any], stored: dict[str, Any], source: str) -> dict[str, Any]:
+    """Fills in the flags not given from those of `source`, and refuses any that contradict it."""
+    clashes = [
+        f"--{name} is {given[name]} here but {stored[name]} there"
+        for name in FIXED
+        if name in given and given[name] != stored[name]
+    ]
+    if clashes:
+        raise TutorError(
+            f"These flags contradict {source}: {'; '.join(clashes)}. "
+            "Leave them out to use its values, or start a new run in another folder."
+        )
+    names = (*FIXED, "max_steps", "checkpoint_every", "data_dir")
+    return check({name: stored[name] for name in names if stored[name] != ""} | given)
+
+
+def _known(spelling: str) -> str:
+    name = spelling.replace("-", "_")
+    name = "summaries_dir" if name == "log_dir" else name
+    if name not in FIELDS:
+        close = difflib.get_close_matches(name, [*FIELDS, "log_dir"], n=1)
+        hint = f"Did you mean --{close[0]}?" if close else "The flags are: " + ", ".join(FIELDS)
+        raise TutorError(f"There is no flag {'--' + spelling!r}. {hint}")
+    return name
+
+
+def _convert(name: str, value: Any) -> Any:
+    kind = FIELDS[name].type
+    if kind is bool:
+        if str(value).lower() not in TRUTH:
+            raise TutorError(f"--{name} must be true or false, but got {value!r}.")
+        return TRUTH[str(value).lower()]
+    if name == "strategy":
+        if value not in STRATEGIES:
+            raise TutorError(f"--strategy must be one of {', '.join(STRATEGIES)}; got {value!r}.")
+        return value
+    return _folder(name, value) if kind is str else _number(name, value)
+
+
+def _folder(name: str, value: Any) -> str:
+    path = os.fspath(value) if isinstance(value, os.PathLike) else value
+    if not isinstance(path, str) or not path or "\0" in path or "://" in path:
+        raise TutorError(f"--{name} must be a folder on this computer, but got {value!r}.")
+    return os.path.expanduser(path)
+
+
+def _number(name: str, value: Any) -> float:
+    about = FIELDS[name].metadata
+    whole = FIELDS[name].type is int
+    try:
+        usable = isinstance(value, str | numbers.Real) and not isinstance(value, bool)
+        number = float(value) if usable else float("nan")
+    except (ValueError, OverflowError):
+        number = float("nan")
+    if not about["low"] <= number <= about["high"] or (whole and not number.is_integer()):
+        raise TutorError(
+            f"--{name} must be a {'whole ' if whole else ''}number from {about['low']:,} to "
+            f"{about['high']:,}, but got {value!r}. It sets: {about['help']}."
+        )
+    return int(number) if whole else number

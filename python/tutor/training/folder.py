@@ -1,0 +1,125 @@
+"""The run folder: its lock, its manifest, and which of the files in it are ours."""
+
+import json
+import os
+import re
+import secrets
+import shutil
+import time
+from pathlib import Path
+from typing import Any
+
+import filelock
+
+from tutor.errors import TutorError
+
+MANIFEST = "tutor-run.json"
+VERSION = 1
+RUNS = ("train", "test")
+
+
+class RunFolder:
+    """Every file that a run writes has the manifest's random id in its name. No other is touched."""
+
+    def __init__(self, path: str) -> None:
+        self.path = Path(path)
+        self._lock = filelock.FileLock(self.path / ".tutor.lock", timeout=0)
+        self._read_manifest()
+
+    def _read_manifest(self) -> None:
+        file = self.path / MANIFEST
+        self.manifest: dict[str, Any] = {}
+        if file.is_file():
+            self.manifest = read_versioned(file, "tutor-run", VERSION)
+            usable = re.fullmatch("[0-9a-f]{8}", str(self.manifest.get("id")))
+            if not usable or not isinstance(self.manifest.get("step"), int):
+                raise TutorError(
+                    f"{file} is damaged, or is not tutor's. "
+                    "Move it away, or choose another --summaries_dir."
+                )
+        self.id: str = self.manifest.get("id") or secrets.token_hex(4)
+        self.suffix = f".tutor-{self.id}"
+
+    def claim(self) -> None:
+        """Takes the lock, and makes sure that no one else's log would be mixed with ours."""
+        self.path.mkdir(parents=True, exist_ok=True)
+        try:
+            self._lock.acquire()
+        except filelock.Timeout:
+            raise TutorError(
+                f"Another run is writing to {self.path} right now. "
+                "Wait for it, or choose another --summaries_dir."
+            ) from None
+        self._read_manifest()
+        for file in [*self.path.glob("*tfevents*"), *self.path.glob("*/*tfevents*")]:
+            if not file.name.endswith(self.suffix) and not file.name.startswith("._"):
+                raise TutorError(
+                    f"{file} is an event file that no earlier run in this folder wrote, and "
+                    "TensorBoard would mix the two logs. Move it, or choose another --summaries_dir."
+                )
+        for name in (*RUNS, "checkpoints"):
+            (self.path / name).mkdir(exist_ok=True)
+
+    def release(self) -> None:
+        self._lock.release()
+
+    def write_manifest(self, **fields: Any) -> None:
+        self.manifest |= {"format": "tutor-run", "version": VERSION, "id": self.id} | fields
+        partial = self.path / f"{self.suffix}.json"
+        try:
+            partial.write_text(json.dumps(self.manifest, indent=2) + "\n", encoding="utf-8")
+            partial.replace(self.path / MANIFEST)
+        finally:
+            partial.unlink(missing_ok=True)
+
+    def event_sizes(self) -> dict[str, int]:
+        files = [file for run in RUNS for file in (self.path / run).glob(f"events*{self.suffix}")]
+        return {f"{file.parent.name}/{file.name}": file.stat().st_size for file in sorted(files)}
+
+    def cut_events(self, sizes: dict[str, int]) -> None:
+        """Takes our event files back to how they were when they had these sizes."""
+        for name in self.event_sizes():
+            if name in sizes:
+                os.truncate(self.path / name, sizes[name])
+            else:
+                (self.path / name).unlink()
+
+    def copy_events(self, source: "RunFolder", sizes: dict[str, int]) -> None:
+        for name, size in sizes.items():
+            copy = self.path / (name.removesuffix(source.suffix) + self.suffix)
+            shutil.copyfile(source.path / name, copy)
+            os.truncate(copy, size)
+
+    def make_way_for_new_events(self) -> None:
+        """TensorBoard reads files in name order, and their names start with the time of day.
+
+        A file from this very second, or from a computer whose clock is ahead, would come after
+        the next one. So wait, or failing that ask for the clock to be set.
+        """
+        times = [int(name.split(".")[3]) for name in self.event_sizes()]
+        wait = max(times, default=0) + 1 - time.time()
+        if wait > 60:
+            raise TutorError(
+                f"The log in {self.path} was written {wait / 60:.0f} minutes in the future by this "
+                "computer's clock, so new steps would come before it. Set the clock, or wait."
+            )
+        time.sleep(max(wait, 0))
+
+    def profile_folder(self) -> Path:
+        return self.path / "train" / "plugins" / "profile" / f"tutor-{self.id}"
+
+
+def read_versioned(file: Path, kind: str, version: int) -> dict[str, Any]:
+    """The content of one of our JSON files, or nothing if it is not one."""
+    try:
+        content = json.loads(file.read_text(encoding="utf-8-sig"))
+    except ValueError:
+        return {}
+    if not isinstance(content, dict) or content.get("format") != kind:
+        return {}
+    if content.get("version") not in range(1, version + 1):
+        raise TutorError(
+            f"{file} has format version {content.get('version')!r}, and this tutor reads up to "
+            f"{version}. Upgrade tutor, or choose another --summaries_dir."
+        )
+    return content

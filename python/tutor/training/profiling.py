@@ -1,0 +1,51 @@
+"""--profile: records a few steps for TensorBoard's Profile tab."""
+
+import importlib.util
+import shutil
+import tempfile
+from contextlib import AbstractContextManager, nullcontext
+from pathlib import Path
+from typing import Any
+
+import tensorflow as tf
+
+from tutor.training.progress import say
+
+
+class Profiler:
+    """Records the second ten of `steps`, when compiling is over, or what a shorter run has."""
+
+    def __init__(self, steps: range, target: Path) -> None:
+        self._steps = steps[10:20] or steps[1:] or steps
+        self._target = target
+        self._scratch: str | None = None
+
+    def during(self, step: int, name: str) -> AbstractContextManager[Any]:
+        if step not in self._steps:
+            self.close()
+            return nullcontext()
+        if self._scratch is None:
+            # The profiler would leave an event file of its own beside the trace.
+            self._scratch = tempfile.mkdtemp()
+            tf.profiler.experimental.start(self._scratch)
+        return tf.profiler.experimental.Trace(name, step_num=step, _r=1)
+
+    def close(self) -> None:
+        if self._scratch is None:
+            return
+        scratch, self._scratch = self._scratch, None
+        try:
+            tf.profiler.experimental.stop()
+            self._target.mkdir(parents=True, exist_ok=True)
+            for file in Path(scratch).glob("plugins/profile/*/*"):
+                shutil.copyfile(file, self._target / file.name)
+        finally:
+            shutil.rmtree(scratch)
+
+
+def say_how_to_view() -> None:
+    if importlib.util.find_spec("xprof") is None:
+        say(
+            "The Profile tab needs xprof: put --extras right after run.py in the next command, "
+            "or `pip install xprof`."
+        )

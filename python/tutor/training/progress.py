@@ -1,0 +1,53 @@
+"""What a run prints: a bar on a terminal, plain lines elsewhere."""
+
+import json
+import os
+import shlex
+import subprocess
+import sys
+
+from tqdm import tqdm
+
+from tutor.training import command
+
+
+class Progress:
+    def __init__(self, first_step: int, last_step: int) -> None:
+        self._last_step = last_step
+        self._bar = None
+        if sys.stdout.isatty():
+            self._bar = tqdm(initial=first_step - 1, total=last_step, unit="step", file=sys.stdout)
+
+    def update(self, step: int, test_accuracy: float | None) -> None:
+        text = "" if test_accuracy is None else f"test accuracy {test_accuracy:.2%}"
+        if self._bar is not None:
+            self._bar.set_postfix_str(text, refresh=False)
+            self._bar.update()
+        elif step % 100 == 0 or step == self._last_step:
+            say(f"step {step}/{self._last_step}  {text}".strip())
+
+    def close(self) -> None:
+        if self._bar is not None:
+            self._bar.close()
+
+
+def say(text: str) -> None:
+    try:
+        print(text, flush=True)
+    except BrokenPipeError:  # no one reads any more, as with `| head`; the log still matters
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def how_to_open(folder: str, language: str) -> str:
+    """The line to type, in the place where the run was started."""
+    folder = os.path.join(".", folder) if folder.startswith("-") else folder
+    if not command.started_from_a_shell:
+        package = "tutor::" if language == "r" else "tutor."
+        return f"{package}launch_board({json.dumps(folder, ensure_ascii=False)})"
+    if launcher := os.getenv("TUTOR_RUN_PY"):
+        words = ["python" if os.name == "nt" else "python3", launcher, "exec", "tutor", "board"]
+    elif language == "python":
+        words = ["python", "-m", "tutor", "board"]
+    else:
+        words = [sys.executable, "-m", "tensorboard.main", "--logdir"]
+    return (subprocess.list2cmdline if os.name == "nt" else shlex.join)([*words, folder])
