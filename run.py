@@ -57,6 +57,7 @@ def environment(extras: bool = False) -> dict[str, str]:
         "PATH": os.pathsep.join(map(str, path)),
         "PYTHONPATH": os.pathsep.join(map(str, imports)),
         "JUPYTER_PATH": str(CONDA / "share" / "jupyter"),
+        "TUTOR_RUN_PY": sys.argv[0],  # so that hints can show a command that works as typed
         "VIRTUAL_ENV": str(VENV),
         "RETICULATE_PYTHON": str(PYTHON),
         "R_LIBS": str(R_LIBRARY),

@@ -11,15 +11,16 @@ python_requirements <- c(
 }
 
 # Signals an error of class `tutor_error`, whose message names the cause and the fix.
-abort <- function(...) {
-  stop(errorCondition(paste0(...), class = "tutor_error"))
+abort <- function(..., class = NULL) {
+  stop(errorCondition(paste0(...), class = c(class, "tutor_error")))
 }
 
 # Evaluates `code`, and turns the Python errors that are meant for users into R's.
 with_tutor_errors <- function(code) {
   tryCatch(code, tutor.errors.TutorError = function(error) {
     reticulate::py_clear_last_error()
-    abort(reticulate::py_str(error))
+    diverged <- inherits(error, "tutor.errors.Diverged")
+    abort(reticulate::py_str(error), class = if (diverged) "tutor_diverged")
   }, python.builtin.ModuleNotFoundError = function(error) {
     abort(
       "The Python that R chose (", reticulate::py_exe(), ") lacks a package: ",

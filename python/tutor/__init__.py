@@ -16,10 +16,21 @@ _HOMES = {
     "load_tensorflow": "tutor.quiet",
 }
 
-__all__ = sorted(_HOMES)
+_HOMES_WITH_TENSORFLOW = {
+    "fast_histogram": "tutor.training.histogram",
+    "load_mnist": "tutor.training.batches",
+    "nn_layer": "tutor.mnist.model",
+    "train_mnist": "tutor.mnist.train",
+    "variable_summaries": "tutor.summaries",
+}
+
+__all__ = sorted(_HOMES | _HOMES_WITH_TENSORFLOW)
 
 
 def __getattr__(name: str) -> Any:
+    if name in _HOMES_WITH_TENSORFLOW:
+        import_module("tutor.quiet").load_tensorflow()
+        return getattr(import_module(_HOMES_WITH_TENSORFLOW[name]), name)
     if name not in _HOMES:
         raise AttributeError(f"module 'tutor' has no attribute {name!r}")
     return getattr(import_module(_HOMES[name]), name)

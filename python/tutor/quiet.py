@@ -1,5 +1,6 @@
 """Loads TensorFlow without the start-up notices that students take for errors."""
 
+import functools
 import os
 import re
 import sys
@@ -34,6 +35,7 @@ def without_notices() -> Iterator[None]:
             sys.stderr.write(_NOTICE.sub("", held.read().decode(errors="replace")))
 
 
+@functools.cache
 def load_tensorflow() -> None:
     """Load TensorFlow quietly. Call it before `import tensorflow`; real errors still show."""
     os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "2")

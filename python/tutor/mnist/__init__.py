@@ -1,0 +1,1 @@
+"""The demo: MNIST with summaries. Read model.py, then train.py."""

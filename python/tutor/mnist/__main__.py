@@ -1,0 +1,5 @@
+"""`python -m tutor.mnist [flags]`"""
+
+from tutor.training.command import main
+
+main()
