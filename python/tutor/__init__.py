@@ -14,6 +14,8 @@ _HOMES = {
     "copy_lessons": "tutor.classroom.handout",
     "launch_board": "tutor.views.board",
     "load_tensorflow": "tutor.quiet",
+    "read_log": "tutor.views.frames",
+    "validate_logs": "tutor.views.comparison",
 }
 
 _HOMES_WITH_TENSORFLOW = {

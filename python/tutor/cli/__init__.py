@@ -15,7 +15,9 @@ from tutor.errors import TutorError
 
 COMMANDS: dict[str, str] = {
     "board": "Start TensorBoard for a folder of logs.",
+    "export": "Write the scalars of a log as CSV.",
     "lessons": "Hand out the lessons as notebooks.",
+    "validate": "Compare two logs, and say where and why they differ.",
 }
 
 

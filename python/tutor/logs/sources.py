@@ -48,7 +48,8 @@ def folder_sources(root: str) -> list[Source]:
     real_root = os.path.join(os.path.realpath(root), "")
     seen = set()
     entries = 0
-    folders, links = [(root, "")], []  # links last, so that a run keeps its real name
+    folders = [(root, "")]
+    links: list[tuple[str, str]] = []  # entered last, so that a run keeps its real name
     while folders or links:
         folder, prefix = folders.pop() if folders else links.pop()
         real = os.path.join(os.path.realpath(folder), "")

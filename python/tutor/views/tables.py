@@ -1,0 +1,111 @@
+"""A log's points as rows and columns, for data frames and for CSV."""
+
+import csv
+import os
+import re
+from collections.abc import Iterator
+from typing import IO, Any
+
+from tutor.errors import TutorError
+from tutor.logs import Log, Series, load_log
+from tutor.logs.values import decode, decode_scalars
+from tutor.text import csv_cell, printable
+
+PLACE = ("run", "tag", "step", "wall_time")
+COLUMNS = {
+    "scalar": ("value",),
+    "histogram": ("left", "right", "count"),
+    "image": ("width", "height", "encoded"),
+    "audio": ("label", "encoded"),
+    "text": ("text",),
+    "hparams": ("name", "value"),
+}
+_SPELLINGS = {"nan": "NaN", "inf": "Inf", "-inf": "-Inf"}  # R and pandas both read these
+_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")  # not tab or newline
+
+
+def load_for_table(path: str | os.PathLike[str], kind: str) -> Log:
+    if not isinstance(kind, str) or kind not in COLUMNS:
+        raise TutorError(f"The kind must be one of {', '.join(COLUMNS)}, not {kind!r}.")
+    log = load_log(path)
+    if log.is_empty:
+        why = "It holds no event files: name the folder that the program wrote its log to."
+        if log.runs:
+            why = [*damage_warnings(log), "Flush or close the writer, then try again."][0]
+        raise TutorError(f"There is nothing to read in '{printable(log.path)}'. {why}")
+    return log
+
+
+def damage_warnings(log: Log) -> list[str]:
+    return [
+        printable(f"{file.path} cannot be read from byte {damage.offset}: {damage.reason}.")
+        for file in log.damaged_files
+        if (damage := file.damage)
+    ]
+
+
+def rows(log: Log, kind: str) -> Iterator[tuple]:
+    for run in log.runs.values():
+        for series in run.series.values():
+            if series.kind == kind:
+                for row in _rows(series):
+                    yield run.name, series.tag, *row
+
+
+def columns(log: Log, kind: str) -> dict[str, list]:
+    table: dict[str, list] = {name: [] for name in PLACE + COLUMNS[kind]}
+    for row in rows(log, kind):
+        for column, cell in zip(table.values(), row, strict=True):
+            column.append(cell)
+    return table
+
+
+def write_csv(log: Log, stream: IO[str]) -> int:
+    """Writes the scalars, with enough digits to read back exactly. Gives the number of rows."""
+    writer = csv.writer(stream, lineterminator="\n")
+    writer.writerow(PLACE + COLUMNS["scalar"])
+    written = 0
+    for run in log.runs.values():
+        for series in run.series.values():
+            if series.kind == "scalar":
+                names = _cell(run.name), _cell(series.tag)
+                writer.writerows(
+                    (*names, step, _number(time), _number(value))
+                    for step, time, value in _rows(series)
+                )
+                written += len(series)
+    return written
+
+
+def _cell(text: str) -> str:
+    return csv_cell(_CONTROLS.sub(lambda found: printable(found[0]), text))
+
+
+def _number(number: float) -> str:
+    text = repr(number)
+    return _SPELLINGS.get(text, text)
+
+
+def _rows(series: Series) -> Iterator[tuple]:
+    for chunk in series.chunks():
+        if series.kind == "scalar":
+            yield from zip(chunk.steps, chunk.wall_times, decode_scalars(chunk.blobs), strict=True)
+            continue
+        for step, wall_time, blob in zip(chunk.steps, chunk.wall_times, chunk.blobs, strict=True):
+            for cells in _cells(series, decode(series.kind, blob)):
+                yield step, wall_time, *cells
+
+
+def _cells(series: Series, value: Any) -> list[tuple]:
+    if value is None:
+        return []
+    match series.kind:
+        case "histogram":
+            return list(zip(*value, strict=True))
+        case "audio":
+            return [(clip.label, clip.encoded) for clip in value]
+        case "text":
+            return [(text,) for text in value]
+        case "hparams":
+            return list(value.items()) if series.tag.endswith("session_start_info") else []
+    return value
