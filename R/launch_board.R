@@ -4,7 +4,7 @@
 #' a Jupyter notebook, and in RStudio's viewer. It runs until you stop it or R ends. A second
 #' call for a folder reuses its server.
 #'
-#' @param log_dir The folder to show. It may still be empty.
+#' @param log_dir The folder to show, which may still be empty; or one event file, or a zip.
 #' @param port `0` picks a free one.
 #' @param timeout How many seconds to wait for TensorBoard to answer.
 #' @param all_points Show every point, in place of TensorBoard's sample?

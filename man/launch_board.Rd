@@ -13,7 +13,7 @@ launch_board(
 )
 }
 \arguments{
-\item{log_dir}{The folder to show. It may still be empty.}
+\item{log_dir}{The folder to show, which may still be empty; or one event file, or a zip.}
 
 \item{port}{\code{0} picks a free one.}
 

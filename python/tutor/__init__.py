@@ -12,6 +12,7 @@ __version__ = "0.1.0"
 _HOMES = {
     "TutorError": "tutor.errors",
     "copy_lessons": "tutor.classroom.handout",
+    "inspect_log": "tutor.views.inspection",
     "launch_board": "tutor.views.board",
     "load_tensorflow": "tutor.quiet",
     "read_log": "tutor.views.frames",

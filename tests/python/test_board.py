@@ -12,7 +12,7 @@ import nbformat
 import psutil
 import pytest
 
-from small_logs import curve, write
+from event_files import scalars, write_events
 from tutor import TutorError, launch_board
 from tutor.views import board as boards
 from tutor.views.board_frame import frame_html
@@ -20,7 +20,7 @@ from tutor.views.board_frame import frame_html
 
 @pytest.fixture
 def log(tmp_path):
-    write(tmp_path / "my 로그" / "train", curve("loss", range(1500)))
+    write_events(tmp_path / "my 로그" / "train", scalars("loss", range(1500)))
     yield tmp_path / "my 로그"
     boards._stop_all()
 
@@ -28,7 +28,8 @@ def log(tmp_path):
 def get(port, path):
     connection = HTTPConnection("127.0.0.1", port, timeout=30)
     connection.request("GET", path)
-    return json.load(connection.getresponse())
+    answer = connection.getresponse()
+    return json.load(answer) if answer.status == 200 else None
 
 
 def eventually(condition, seconds=60):
@@ -74,16 +75,20 @@ def test_a_rerun_reuses_the_server_but_never_shows_deleted_logs(log):
     count = len(servers())
     assert launch_board(str(log)) is first
     shutil.rmtree(log)
-    write(log / "train", curve("accuracy", [1, 2]))
+    write_events(log / "train", scalars("accuracy", [1, 2]))
     second = launch_board(log)
     assert second.port == first.port
     assert eventually(lambda: tags(second.port)) == {"accuracy"}
     assert len(servers()) == count
 
 
-def test_the_oldest_board_makes_room(log, monkeypatch):
+def test_shows_a_zip_and_a_file_and_the_oldest_board_makes_room(log, monkeypatch):
     monkeypatch.setattr(boards, "MAX_BOARDS", 1)
-    first, second = launch_board(log), launch_board(log / "train")
+    archive = shutil.make_archive(str(log), "zip", log.parent, log.name)
+    first = launch_board(archive)
+    assert list(eventually(lambda: get(first.port, "/data/plugin/scalars/tags"))) == ["train"]
+    second = launch_board(next(log.glob("train/*")))
+    assert eventually(lambda: tags(second.port)) == {"loss"}
     assert "stopped" in repr(first)
     assert second.url in repr(second)
 
@@ -94,6 +99,11 @@ def test_passes_on_tensorboards_error(log):
     assert "already in use" in str(error.value)
     assert "Leave out the port" in str(error.value)
     eventually(lambda: not servers())
+
+
+def test_a_misspelt_folder_points_at_the_log(log):
+    with pytest.raises(TutorError, match="Logs nearby:\n  .*my 로그$"):
+        launch_board(log.with_name("my log"))
 
 
 def test_waits_no_longer_than_the_timeout(log):
@@ -132,13 +142,13 @@ def jupyter(tmp_path):
     """A real Jupyter server under a prefix, as JupyterHub starts them."""
     runtime = tmp_path / "runtime"
     folders = ["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"]
-    command = [sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root", "--port=0"]
+    command = [sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root"]
     command += ["--ip=127.0.0.1", "--ServerApp.base_url=/user/student_01/"]
     command += ["--LabApp.news_url=None", "--LabApp.extension_manager=readonly"]
     command += ["--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate"]
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
-    command[command.index("--port=0")] = f"--port={port}"
+    command += [f"--port={port}"]
     env = os.environ | dict.fromkeys(folders, str(runtime)) | {"JUPYTER_TOKEN": "test"}
     with subprocess.Popen(command, cwd=tmp_path, env=env) as server:
         try:

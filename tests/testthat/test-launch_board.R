@@ -21,5 +21,5 @@ test_that("the board answers, goes to the viewer, is reused and stops", {
 })
 
 test_that("a missing folder is a classed error", {
-  expect_error(launch_board(tempfile()), "no folder|does not exist", class = "tutor_error")
+  expect_error(launch_board(tempfile()), "no folder", class = "tutor_error")
 })

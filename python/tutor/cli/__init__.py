@@ -16,6 +16,7 @@ from tutor.errors import TutorError
 COMMANDS: dict[str, str] = {
     "board": "Start TensorBoard for a folder of logs.",
     "export": "Write the scalars of a log as CSV.",
+    "inspect": "Say what a log holds and what is wrong with it.",
     "lessons": "Hand out the lessons as notebooks.",
     "validate": "Compare two logs, and say where and why they differ.",
 }

@@ -9,7 +9,7 @@ from tutor.views.board import launch_board
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("log", metavar="LOG", help="the folder to show")
+    add("log", metavar="LOG", help="a folder, an event file or a zip")
     add("--port", type=int, default=0, help="default: a free one")
     add("--timeout", type=float, default=60, help="seconds to wait for an answer (default: 60)")
     add("--all-points", action="store_true", help="show every point, not a sample")

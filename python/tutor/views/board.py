@@ -3,17 +3,21 @@
 import atexit
 import os
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
 import time
+import zipfile
 from contextlib import closing, suppress
 from http.client import HTTPConnection, HTTPException
 from pathlib import Path
 
 import psutil
 
+from tutor.checks.nearby import no_logs_error
 from tutor.errors import TutorError
+from tutor.logs.zips import zip_sources
 from tutor.views.board_frame import show_in_notebook
 
 MAX_BOARDS = 8
@@ -31,12 +35,14 @@ class Board:
     def __init__(self, log_dir: Path, flags: list[str], port: int, timeout: float) -> None:
         self.log_dir = log_dir
         self._files = _file_sizes(log_dir)
+        self._copy = None if log_dir.is_dir() else _unpacked(log_dir)
+        folder = self._copy.name if self._copy else log_dir
         self._output = tempfile.TemporaryFile("a+b")  # noqa: SIM115 (a full pipe would block it)
         needs_tensorflow = "--load_fast=false" in flags or _has_projector(self._files)
-        script = Path(__file__).with_name("board_server.py")
+        script = str(Path(__file__).with_name("board_server.py"))
         self._process = subprocess.Popen(
             [sys.executable, "-P", script, str(os.getpid()), str(needs_tensorflow), *flags]
-            + [f"--logdir={log_dir}", "--host=127.0.0.1", f"--port={port}", "--reload_interval=1"],
+            + [f"--logdir={folder}", "--host=127.0.0.1", f"--port={port}", "--reload_interval=1"],
             stdin=subprocess.DEVNULL,
             stdout=self._output,
             stderr=subprocess.STDOUT,
@@ -61,6 +67,8 @@ class Board:
             self._process.kill()
             self._process.wait()
         self._output.close()
+        if self._copy:
+            self._copy.cleanup()
 
     def _running(self) -> bool:
         return self._process.poll() is None
@@ -92,7 +100,7 @@ class Board:
         """TensorBoard follows files that grow, but goes on showing those that were deleted."""
         before, now = self._files, _file_sizes(self.log_dir)
         self._files = now
-        kept = all(now.get(file, -1) >= size for file, size in before.items())
+        kept = not self._copy and all(now.get(file, -1) >= size for file, size in before.items())
         return kept and _has_projector(before) == _has_projector(now) and self._running()
 
 
@@ -109,15 +117,15 @@ def launch_board(
     It runs until `stop()`, or until Python ends. A second call for a folder reuses its server.
 
     Args:
-        log_dir: the folder to show. It may still be empty.
+        log_dir: the folder to show, which may still be empty; or one event file, or a zip.
         port: 0 picks a free one.
         timeout: how many seconds to wait for TensorBoard to answer.
         all_points: show every point, in place of TensorBoard's sample.
         python_loader: use TensorBoard's Python loader, which draws repeated steps as zig-zags.
     """
     folder = Path(log_dir).expanduser().resolve()
-    if not folder.is_dir():
-        raise TutorError(f"There is no folder {str(folder)!r}. Give the folder of your logs.")
+    if not folder.exists():
+        raise no_logs_error(log_dir)
     if port not in range(65536):
         raise TutorError(f"The port must be a whole number from 0 to 65535, not {port!r}.")
     if not timeout > 0:
@@ -140,6 +148,24 @@ def launch_board(
 def _stop_all() -> None:
     while _boards:
         _boards.popitem()[1].stop()
+
+
+def _unpacked(file: Path) -> "tempfile.TemporaryDirectory[str]":
+    """TensorBoard reads only folders, so a zip or a lone event file is copied into one."""
+    copy = tempfile.TemporaryDirectory(prefix="tutor-board-")
+    if file.suffix.lower() == ".zip" or zipfile.is_zipfile(file):
+        with zip_sources(str(file)) as sources:
+            for source in sources:
+                target = Path(copy.name, source.path.replace(":", "_"))  # C: would leave the folder
+                target.parent.mkdir(parents=True, exist_ok=True)
+                with source.open() as packed, target.open("wb") as unpacked:
+                    shutil.copyfileobj(packed, unpacked)
+    elif "tfevents" in file.name:
+        shutil.copy(file, copy.name)
+    if not os.listdir(copy.name):
+        copy.cleanup()
+        raise no_logs_error(file)
+    return copy
 
 
 def _file_sizes(log_dir: Path) -> dict[Path, int]:

@@ -1,0 +1,23 @@
+"""Say what is wrong with one log. A false alarm costs a student an hour, so doubts are notes."""
+
+from collections.abc import Collection
+
+from tutor.checks.diagnose_files import file_findings
+from tutor.checks.diagnose_learning import learning_findings
+from tutor.checks.diagnose_notes import notes
+from tutor.checks.diagnose_steps import step_findings
+from tutor.checks.diagnose_values import value_findings
+from tutor.checks.findings import SEVERITIES, Finding
+from tutor.logs import Log
+
+
+def diagnose(log: Log, *, growing: Collection[str] = ()) -> list[Finding]:
+    """The findings, worst first. `growing` holds the paths of files that are being written."""
+    findings: list[Finding] = []
+    for run in log.runs.values():
+        findings += file_findings(log, run, growing)
+        findings += step_findings(log, run)
+        findings += value_findings(run)
+    findings += learning_findings(log)
+    findings += notes(log)
+    return sorted(findings, key=lambda f: (SEVERITIES.index(f.severity), f.code))

@@ -1,0 +1,99 @@
+"""Findings about a run's files: foreign, damaged, copied or empty."""
+
+import os
+import posixpath
+from collections.abc import Collection, Iterator
+
+from tutor.checks.findings import Finding, Severity
+from tutor.logs import EventFile, Log, Run
+from tutor.text import count
+
+_CLOSE = "writer.close() (in R, writer$close())"
+
+
+def file_findings(log: Log, run: Run, growing: Collection[str]) -> Iterator[Finding]:
+    for file in run.files:
+        if file.damage:
+            yield _damage(run, file, file.path in growing)
+        if file.copy_of:
+            message = (
+                f"{file.path} is a copy of {file.copy_of}. It is not counted here, but "
+                "TensorBoard's Python loader draws its points twice."
+            )
+            yield Finding("duplicate-file", "note", run.name, None, message, "Delete the copy.")
+    profiled = any(file.name.endswith(".profile-empty") for file in run.files)
+    if run.is_empty and not profiled and not any(file.damage for file in run.files):
+        yield _empty_run(log, run)
+
+
+def _damage(run: Run, file: EventFile, is_growing: bool) -> Finding:
+    assert file.damage
+    code, offset, reason = file.damage
+    severity: Severity = "error"
+    where = f"{file.path}, at byte {offset}: {reason}, after {count(file.points, 'good point')}."
+    if code == "not-event-file":
+        message = f"{file.path} is no event file: {reason}. TensorBoard skips it silently."
+        if "LFS" in reason:
+            fix = "Fetch the real files: git lfs install && git lfs pull"
+        elif "zip" in reason:
+            fix = "Unpack it. TensorBoard reads no compressed files."
+        else:
+            fix = "Fetch the real file again, or give this one a name without 'tfevents'."
+    elif code == "corrupt":
+        message = (
+            f"{where} A bad copy or a failing disk changed its bytes. TensorBoard may hide all "
+            "that follows, or show wrong values."
+        )
+        fix = "Copy the file again from where it was written, or run the program again."
+    elif is_growing:
+        severity, fix = "note", "None is needed. Look again when the program has ended."
+        message = f"{where} It is still being written."
+    elif _was_resumed(run, file):
+        severity, fix = "note", "None is needed."
+        message = f"{where} The program was cut off, and a later file resumes the run."
+    else:
+        severity = "warning"
+        message = f"{where} The program was killed or is still running, or a copy was cut short."
+        fix = f"Let the program reach {_CLOSE}, and copy the log only after that."
+    return Finding(code, severity, run.name, None, message, fix)
+
+
+def _was_resumed(run: Run, file: EventFile) -> bool:
+    """A later restart goes on from a step that the file reached, so nothing is missing."""
+    reached = [
+        step
+        for series in run.series.values()
+        for step, position in zip(series.steps, series.positions, strict=True)
+        if position in file.positions
+    ]
+    later = [restart.step for restart in run.restarts if restart.position >= file.positions.stop]
+    return bool(reached and later) and min(reached) < later[0] <= max(reached) + 1
+
+
+def _empty_run(log: Log, run: Run) -> Finding:
+    message = "Its event files hold no data, so TensorBoard has nothing to draw."
+    if excuse := _excuse_for_empty(log, run):
+        return Finding(
+            "empty-run", "note", run.name, None, f"{message} {excuse}", "None is needed."
+        )
+    message += " The writer was never flushed or closed, or nothing was written to it."
+    fix = (
+        "Call tf.summary inside `with writer.as_default():` (in R, with(writer$as_default(), "
+        f"...)), and end with {_CLOSE}."
+    )
+    return Finding("empty-run", "warning", run.name, None, message, fix)
+
+
+def _excuse_for_empty(log: Log, run: Run) -> str | None:
+    if log.manifests.get(posixpath.dirname(run.name) or ".", {}).get("finished") is True:
+        others = (other for other in log.runs.values() if not other.is_empty)
+        # The demo opens its files with a restart event, even if it then has nothing to say.
+        if run.restarts and any(others):
+            return "The training ended before it had anything to write here."
+    prefix = "" if run.name == "." else run.name + "/"
+    if any(name.startswith(prefix) and not other.is_empty for name, other in log.runs.items()):
+        return "The data is in the runs below it, as after add_scalars() or add_hparams()."
+    folder = os.path.join(os.path.expanduser(log.path), run.name)
+    if any(os.path.exists(os.path.join(folder, n)) for n in ("projector_config.pbtxt", "plugins")):
+        return "The folder is there for the projector or the profiler."
+    return None

@@ -1,0 +1,180 @@
+"""Findings about the order of steps: going back, standing still, and two writers at once."""
+
+import posixpath
+from bisect import bisect_left
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from tutor.checks.findings import Finding, Severity, likewise
+from tutor.checks.loaders import PythonLoader, kept_by_rust, only_rises
+from tutor.logs import EventFile, Log, Run, Series
+from tutor.text import count
+
+_OWN_FOLDER = "Give each run and each writer a folder of its own, such as logs/2/train."
+
+
+class Part(NamedTuple):
+    """The points of a series that one file holds, by index."""
+
+    file: EventFile
+    start: int
+    stop: int
+
+
+def step_findings(log: Log, run: Run) -> Iterator[Finding]:
+    loader = PythonLoader(run)
+    # Scalars come first, as the finding describes the first tag that has its fault.
+    timed = sorted(filter(_has_steps, run.series.values()), key=lambda s: s.kind != "scalar")
+    concurrent = _concurrent_writers(run, timed)
+    if concurrent:
+        yield concurrent
+    back, stuck, repeated = [], [], []
+    for series in timed:
+        if only_rises(series.steps):
+            if loader.restarts and len(loader.kept(series)) < len(series):
+                back.append(series)
+        elif _is_stuck(run, series):
+            stuck.append(series)
+        elif _backward_points(run, series):
+            back.append(series)
+        else:
+            repeated.append(series)
+    if back:
+        yield _steps_go_back(log, run, back, loader, bool(concurrent and concurrent.tag))
+    if stuck:
+        yield _stuck_step(run, stuck, loader)
+    if repeated:
+        series = repeated[0]
+        step = next(a for a, b in pairwise(series.steps) if a == b)
+        message = f"It has several values at step {step}. {_hidden(series, loader)}"
+        fix = "If they mean different things, give each its own tag or its own run."
+        message += likewise(len(repeated))
+        yield Finding("repeated-step", "note", run.name, series.tag, message, fix)
+
+
+def _has_steps(series: Series) -> bool:
+    """Hyperparameters and layouts are settings, and Lightning's hp_metric belongs to them."""
+    return series.plugin not in ("hparams", "custom_scalars") and series.tag != "hp_metric"
+
+
+def _parts(run: Run, series: Series) -> list[Part]:
+    starts = [bisect_left(series.positions, file.positions.start) for file in run.files]
+    parts = map(Part, run.files, starts, [*starts[1:], len(series)])
+    return [part for part in parts if part.start < part.stop]
+
+
+def _is_stuck(run: Run, series: Series) -> bool:
+    """One writer gave three or more values to each step, and never went back."""
+    from_keras = "epoch_loss" in run.series
+    if from_keras and series.tag.endswith(("/histogram", "/image", "_vs_iterations")):
+        return False  # Keras 3 gives the kernels of all layers one tag
+    steps = series.steps
+    crowded = (b - a >= 3 * len(set(steps[a:b])) for _, a, b in _parts(run, series))
+    several = series.kind == "scalar" or len(set(steps)) == 1
+    return several and any(crowded) and all(a <= b for a, b in pairwise(steps))
+
+
+def _backward_points(run: Run, series: Series) -> list[int]:
+    """The indices of the points that start over. A repeated step alone does not count, ..."""
+    steps = series.steps
+    points = [index for index in range(1, len(steps)) if steps[index] < steps[index - 1]]
+    if points or series.kind != "scalar":
+        return points
+    scalars = (other for other in run.series.values() if other.kind == "scalar")
+    if all(min(other.steps) == max(other.steps) for other in scalars):
+        return [part.start for part in _parts(run, series)[1:]]  # ... unless a one-step run reruns
+    return []
+
+
+def _hidden(series: Series, loader: PythonLoader) -> str:
+    by_python = [series.steps[index] for index in loader.kept(series)]
+    goes_back = any(b < a for a, b in pairwise(by_python))
+    return (
+        f"Of its {count(len(series), 'point')}, TensorBoard's default (Rust) loader hides "
+        f"{len(series) - len(kept_by_rust(series)):,} and its Python loader hides "
+        f"{len(series) - len(by_python):,}{', drawing a zig-zag' if goes_back else ''}."
+    )
+
+
+def _stuck_step(run: Run, stuck: list[Series], loader: PythonLoader) -> Finding:
+    series = stuck[0]
+    steps = set(series.steps)
+    if len(steps) == 1:
+        message = f"Every value is at step {min(steps)}: no step was passed, or it never changed."
+    else:
+        message = f"Its values share only {len(steps):,} steps: perhaps the epoch was the step."
+    message += f" {_hidden(series, loader)}{likewise(len(stuck))}"
+    fix = (
+        "Pass a step that rises with every value: tf.summary.scalar(name, value, step=step). "
+        "Inside tf.function it must be a tensor or a tf.Variable."
+    )
+    return Finding("stuck-step", "warning", run.name, series.tag, message, fix)
+
+
+def _steps_go_back(
+    log: Log, run: Run, back: list[Series], loader: PythonLoader, concurrent: bool
+) -> Finding:
+    unclean = [series for series in back if not _resumes_cleanly(log, run, series, loader)]
+    series = (unclean or back)[0]
+    steps, points = series.steps, _backward_points(run, series)
+    severity: Severity = "warning"
+    fix = f"{_OWN_FOLDER} To go on with a run, restore its newest checkpoint and its step."
+    if not points:
+        what, cause = "A restart event cuts it short", "a resume from an older checkpoint"
+    else:
+        index = points[0]
+        what = f"After step {steps[index - 1]} comes step {steps[index]}"
+        if len(points) > 1:
+            what += f", and steps go back {count(len(points) - 1, 'more time')}"
+        if concurrent:
+            cause, fix = "two writers shared the folder", _OWN_FOLDER
+        elif series.wall_times[index] < series.wall_times[index - 1]:
+            cause, fix = "a file was copied in, or the names sort out of order", _OWN_FOLDER
+        elif steps[index] > steps[0]:
+            cause = "a resume from an older checkpoint"
+        elif any(part.start == index for part in _parts(run, series)):
+            cause = "the folder was reused for a new run"
+        else:
+            cause = "a writer was reused for a new run, or the step restarts with each epoch"
+            fix = f"Count steps across all epochs. {_OWN_FOLDER}"
+    if not unclean:
+        severity, fix = "note", "None is needed: both loaders show the same, clean curve."
+    message = f"{what}: {cause}. {_hidden(series, loader)}{likewise(len(unclean or back))}"
+    return Finding("steps-go-back", severity, run.name, series.tag, message, fix)
+
+
+def _resumes_cleanly(log: Log, run: Run, series: Series, loader: PythonLoader) -> bool:
+    """The writer announced each restart, and only the steps that it did again are hidden."""
+    kept = loader.kept(series)
+    if not loader.restarts or kept != kept_by_rust(series):
+        return False
+    from_demo = (posixpath.dirname(run.name) or ".") in log.manifests
+    first_step = min(min(other.steps) for other in run.series.values())
+    return from_demo or all(restart.step > first_step for restart in loader.restarts)
+
+
+def _concurrent_writers(run: Run, timed: list[Series]) -> Finding | None:
+    """Two files got points during the same time. That does most harm when they share a tag."""
+    files = sorted((file for file in run.files if file.points), key=lambda f: f.first_time or 0)
+    for series in timed if len(files) > 1 else []:
+        times = series.wall_times
+        parts = sorted(_parts(run, series), key=lambda part: times[part.start])
+        for (first, a, b), (second, c, _) in pairwise(parts):
+            is_copy = times[a] == times[c] and series.blob(a) == series.blob(c)
+            if times[c] < times[b - 1] and not is_copy:
+                message = (
+                    f"{first.name} and {second.name} were written at the same time, by two "
+                    "programs, workers or writers. TensorBoard takes them for one run, and "
+                    "mixes or hides their points."
+                )
+                fix = f"{_OWN_FOLDER} Of several workers, let only the chief write."
+                return Finding("concurrent-writers", "warning", run.name, series.tag, message, fix)
+    for first, second in pairwise(files):
+        if (first.first_time or 0) < (second.first_time or 0) < (first.last_time or 0):
+            message = (
+                f"{first.name} and {second.name} were open at the same time. While it watches, "
+                "TensorBoard's Python loader follows only the later file."
+            )
+            return Finding("concurrent-writers", "note", run.name, None, message, _OWN_FOLDER)
+    return None

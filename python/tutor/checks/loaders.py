@@ -1,0 +1,88 @@
+"""Which points TensorBoard's two loaders keep when steps go back, before any sampling.
+
+The default loader (written in Rust) lets each new point replace its tag's points from that step
+on. The Python loader, used on Windows and with --load_fast=false, drops points only at a restart.
+"""
+
+from bisect import bisect_right
+from collections import deque
+from collections.abc import Sequence
+from functools import cached_property
+from operator import lt
+
+from tutor.logs import Run, Series
+
+
+def only_rises(steps: Sequence[int]) -> bool:
+    return all(map(lt, steps, steps[1:]))
+
+
+def kept_by_rust(series: Series) -> list[int]:
+    """The indices of the points that remain."""
+    steps = series.steps
+    kept: list[int] = []
+    for index, step in enumerate(steps):
+        while kept and steps[kept[-1]] >= step:
+            kept.pop()
+        kept.append(index)
+    return kept
+
+
+class PythonLoader:
+    def __init__(self, run: Run) -> None:
+        self.run = run
+        files = [file for file in run.files if file.version is not None]
+        self._headers = [file.positions.start for file in files]
+        self._modern = [False] + [_is_modern(file.version or "") for file in files]
+        # It takes a run's first restart for its start.
+        self.restarts = [r for r in run.restarts if self._is_modern_at(r.position)][1:]
+
+    def kept(self, series: Series) -> list[int]:
+        """The indices of the points that remain."""
+        steps, restarts = series.steps, deque(self.restarts)
+        kept: list[int] = []
+
+        def drop_from(step: int) -> None:
+            kept[:] = [index for index in kept if steps[index] < step]
+
+        previous = None
+        for index, position in enumerate(series.positions):
+            while restarts and restarts[0].position < position:
+                drop_from(restarts.popleft().step)
+            if position != previous and position in self._backward_events:
+                drop_from(steps[index])
+            kept.append(index)
+            previous = position
+        for restart in restarts:
+            drop_from(restart.step)
+        return kept
+
+    def _is_modern_at(self, position: int) -> bool:
+        return self._modern[bisect_right(self._headers, position)]
+
+    @cached_property
+    def _backward_events(self) -> set[int]:
+        """Without a file version, any event with a lower step than the last acts as a restart."""
+        if self._is_modern_at(0) and all(self._modern[1:]):
+            return set()
+        all_series = [*self.run.series.values(), *self.run.graph_series.values()]
+        events = sorted(
+            {
+                event
+                for series in all_series
+                if series.plugin != "meta_graph"
+                for event in zip(series.positions, series.steps, strict=True)
+            }
+        )
+        return {
+            position
+            for (_, before), (position, step) in zip(events, events[1:], strict=False)
+            if step < before and not self._is_modern_at(position)
+        }
+
+
+def _is_modern(version: str) -> bool:
+    try:
+        return float(version.split("brain.Event:")[-1]) >= 2
+    except ValueError:
+        return False

@@ -1,0 +1,295 @@
+import json
+import math
+import random
+import shutil
+import threading
+from pathlib import Path
+
+import pytest
+from tensorboard.plugins.hparams.plugin_data_pb2 import HParamsPluginData
+
+from event_files import (
+    START_TIME,
+    graph,
+    histogram,
+    hparams,
+    image,
+    record,
+    restart,
+    scalar,
+    scalars,
+    tensor,
+    text,
+    write_events,
+)
+from tutor import inspect_log
+
+LATER = START_TIME + 10_000
+PUBLIC = Path(__file__).parents[3] / "shared" / "event-logs"
+FALLING = [2.0, 1.0, 0.5, 0.25]
+
+
+def problems(log):
+    return [finding.code for finding in inspect_log(log).findings if finding.severity != "note"]
+
+
+def only(log, code):
+    (finding,) = [finding for finding in inspect_log(log).findings if finding.code == code]
+    return finding
+
+
+def write_manifest(folder, **fields):
+    manifest = {"format": "tutor-run", "version": 1, **fields}
+    (folder / "tutor-run.json").write_text(json.dumps(manifest))
+
+
+def test_ordinary_mess_is_healthy(tmp_path):
+    file = write_events(tmp_path / "train", graph("a"), scalars("loss", FALLING, [-2, -1, 0, 9]))
+    shutil.copy(file, f"{file} (1)")
+    write_events(tmp_path / "train", time=LATER)
+    file.with_name("events.out.tfevents.0").touch()
+    file.with_name("._" + file.name).write_bytes(b"\x00\x05\x16\x07" + bytes(50))
+    write_events(tmp_path / "profile", name="events.out.tfevents.1.profile-empty")
+    assert [(f.code, f.severity) for f in inspect_log(tmp_path).findings] == [
+        ("duplicate-file", "note")
+    ]
+
+
+@pytest.mark.parametrize(
+    "content, fix",
+    [(b"version https://git-lfs", "git lfs pull"), (b"\x1f\x8b\x08\x01" * 9, "Unpack")],
+)
+def test_not_event_file(tmp_path, content, fix):
+    (tmp_path / "events.out.tfevents.1").write_bytes(content)
+    assert problems(tmp_path) == ["not-event-file"]
+    assert fix in only(tmp_path, "not-event-file").fix
+
+
+@pytest.mark.parametrize("code", ["truncated", "corrupt"])
+def test_damage_is_named_by_file_and_offset(tmp_path, code):
+    offset = write_events(tmp_path, scalars("loss", FALLING[:3])).stat().st_size
+    file = write_events(tmp_path, scalars("loss", FALLING))
+    data = file.read_bytes()
+    file.write_bytes(data[:-5] if code == "truncated" else data[:-5] + b"?" + data[-4:])
+    assert problems(tmp_path) == [code]
+    assert only(tmp_path, code).message.startswith(f"{file.name}, at byte {offset}:")
+    assert "3 good points" in only(tmp_path, code).message
+
+
+def test_a_growing_file_is_no_problem(tmp_path):
+    file, done = write_events(tmp_path, scalars("loss", FALLING)), threading.Event()
+
+    def write_slowly():
+        for byte in record(bytes(100_000)):
+            with file.open("ab") as stream:
+                stream.write(bytes([byte]))
+            if done.wait(0.01):
+                return
+
+    writer = threading.Thread(target=write_slowly)
+    size = file.stat().st_size
+    writer.start()
+    while file.stat().st_size == size:
+        pass
+    try:
+        assert only(tmp_path, "truncated").severity == "note"
+    finally:
+        done.set()
+        writer.join()
+
+
+def test_empty_run(tmp_path):
+    write_events(tmp_path / "test")
+    assert problems(tmp_path) == ["empty-run"]
+    write_events(tmp_path / "train", scalars("loss", FALLING))
+    assert only(tmp_path, "empty-run").run == "test"
+    assert problems(tmp_path) == ["empty-run"]
+
+
+def test_runs_that_are_empty_on_purpose(tmp_path):
+    write_events(tmp_path)  # as add_scalars() leaves it
+    write_events(tmp_path / "train", scalars("loss", FALLING))
+    write_events(tmp_path / "embedding").with_name("projector_config.pbtxt").touch()
+    write_events(tmp_path / "test", restart(1))
+    write_manifest(tmp_path, finished=True)
+    assert problems(tmp_path) == []
+
+
+@pytest.mark.parametrize(
+    "again, cause, hidden",
+    [([0, 1], "folder was reused", 4), ([2, 3, 4], "older checkpoint", 2)],
+)
+def test_steps_go_back(tmp_path, again, cause, hidden):
+    write_events(tmp_path, text("notes", "a", 3), scalars("loss", FALLING))
+    write_events(tmp_path, text("notes", "a", 0), scalars("loss", again, again), time=LATER)
+    finding = only(tmp_path, "steps-go-back")
+    assert problems(tmp_path) == ["steps-go-back"]
+    assert finding.tag == "loss"
+    assert cause in finding.message
+    assert f"loader hides {hidden} and its Python loader hides 0, drawing a" in finding.message
+    assert "1 more tag" in finding.message
+
+
+def test_a_step_that_restarts_with_each_epoch(tmp_path):
+    write_events(tmp_path, scalars("x", range(9), [0, 1, 2] * 3))
+    assert problems(tmp_path) == ["steps-go-back"]
+    assert "each epoch" in only(tmp_path, "steps-go-back").message
+
+
+def test_a_rerun_of_a_single_step(tmp_path):
+    for time in (START_TIME, LATER):
+        write_events(tmp_path, scalar("x", 1, 0), time=time)
+    assert problems(tmp_path) == ["steps-go-back"]
+
+
+@pytest.mark.parametrize(
+    "first, step, expected",
+    [
+        ([restart(0)], 2, []),
+        ([restart(0)], 0, ["steps-go-back"]),  # a new run, not a resume
+        ([], 2, ["steps-go-back"]),  # the Python loader ignores a run's first restart
+    ],
+)
+def test_an_announced_resume(tmp_path, first, step, expected):
+    write_events(tmp_path, first, scalars("x", range(4)))
+    write_events(tmp_path, restart(step), scalars("x", range(step, 6), range(step, 6)), time=LATER)
+    assert problems(tmp_path) == expected
+
+
+def test_a_resume_after_a_kill_is_healthy(tmp_path):
+    file = write_events(tmp_path, restart(0), scalars("x", range(5)))
+    file.write_bytes(file.read_bytes()[:-9])
+    write_events(tmp_path, restart(3), scalars("x", [3, 4, 5], [3, 4, 5]), time=LATER)
+    assert problems(tmp_path) == []
+
+
+@pytest.mark.parametrize("steps", [[0] * 6, [0, 0, 0, 1, 1, 1]])
+def test_stuck_step(tmp_path, steps):
+    write_events(tmp_path, scalars("x", range(6), steps))
+    assert problems(tmp_path) == ["stuck-step"]
+    assert f"hides {6 - len(set(steps))} and its" in only(tmp_path, "stuck-step").message
+
+
+def test_repeats_that_frameworks_make_are_healthy(tmp_path):
+    kernels = [histogram("kernel/histogram", [(0, 1, 1)], 0)] * 3
+    write_events(tmp_path / "keras", scalar("epoch_loss", 1, 0), kernels)
+    write_events(tmp_path / "lightning", scalars("hp_metric", [-1, 1, 2], [0] * 3))
+    write_events(tmp_path / "lightning", scalars("epoch", [0, 0, 1, 1], [5, 5, 9, 9]), time=LATER)
+    for time, steps in ((START_TIME, [1, 2]), (LATER, [2, 3])):
+        settings = [text("args", "lr", 0), scalar("parameters", 9, 0), hparams({"lr": 1})]
+        write_events(tmp_path / "resumed", settings, scalars("x", steps, steps), time=time)
+    assert problems(tmp_path) == []
+
+
+def test_concurrent_writers(tmp_path):
+    write_events(tmp_path / "a", scalars("x", range(9)))
+    write_events(tmp_path / "a", scalars("x", range(9)), time=START_TIME + 2)
+    assert problems(tmp_path / "a") == ["concurrent-writers", "steps-go-back"]
+    assert "two writers" in only(tmp_path / "a", "steps-go-back").message
+    write_events(tmp_path / "b", scalars("x", range(9)))
+    write_events(tmp_path / "b", scalars("y", range(9)), time=START_TIME + 2)
+    assert only(tmp_path / "b", "concurrent-writers").severity == "note"
+
+
+def test_non_finite_names_the_first_step(tmp_path):
+    late, early = [1, 1, 1, math.nan], [1, 1, math.inf, math.nan]
+    write_events(tmp_path / "a", scalars("x", late), scalars("loss", early, [10, 20, 30, 40]))
+    write_events(tmp_path / "b", scalars("x", late), scalars("loss", early))
+    edges = enumerate([1, math.nan, math.nan])
+    write_events(tmp_path / "c", [histogram("w", [(0, edge, 1)], step) for step, edge in edges])
+    found = [(f.tag, f.message.split(".")[0]) for f in inspect_log(tmp_path).findings[:3]]
+    assert found == [
+        ("x", "It is NaN for the first time at step 3"),
+        ("loss", "It is infinite for the first time at step 2"),
+        ("w", "It is NaN for the first time at step 1"),
+    ]
+
+
+def test_scalars_that_the_default_loader_does_not_draw(tmp_path):
+    write_events(tmp_path, tensor("x", "scalars", 0, dtype="DT_DOUBLE", double_val=[1]))
+    assert problems(tmp_path) == ["not-shown"]
+
+
+def line(start, end, noise=0.0, points=100, seed=0):
+    gauss = random.Random(seed).gauss
+    return [start + (end - start) * i / (points - 1) + gauss(0, noise) for i in range(points)]
+
+
+@pytest.mark.parametrize(
+    "curves",
+    [
+        {"loss": line(2.3, 2.3)},
+        {"epoch_loss": line(2.3, 2.3, points=10), "epoch_accuracy": line(0.1, 0.1, points=10)},
+        {"cross_entropy/cross_entropy": line(2.9, 2.9, 0.15)},
+        {"Loss/train": line(2.3, 50)},
+        {"accuracy": line(0.1, 0.1, 0.01)},
+        {"loss": [2.9, 900, 400, 20] + line(2.3, 2.3, 0.02), "accuracy": line(0.1, 0.1, 0.02)},
+    ],
+)
+def test_not_learning(tmp_path, curves):
+    write_events(tmp_path, *(scalars(tag, values) for tag, values in curves.items()))
+    assert problems(tmp_path) == ["not-learning"]
+
+
+def test_curves_that_are_no_sign_of_trouble(tmp_path):
+    runs = {
+        "short": {"loss": line(2.3, 2.3, points=5)},
+        "slow": {"loss": line(2.3, 2.2)},
+        "noise-hides-all": {"loss": line(2, 2, 1.5, points=12)},
+        "converged": {"loss": line(0.4, 0.4, 0.01), "accuracy": line(0.9, 0.9, 0.01)},
+        "percent": {"loss": line(0.4, 0.4, 0.01), "acc": line(90, 90, 1)},
+        "tiny-loss": {"loss": line(0.05, 0.05, 0.001)},
+        "overfits": {"loss": line(2, 0.3), "val_loss": line(1, 2)},
+        "overfits-2/train": {"epoch_loss": line(2, 0.3)},
+        "overfits-2/validation": {"epoch_loss": line(1, 2)},
+        "gan": {"loss/discriminator": line(1.4, 1.4, 0.05), "loss/total": line(3, 3, 0.05)},
+        "other-tags": {"glossary": line(1, 1), "loss_scale": line(9, 9), "mean": line(1, 1)},
+        "regression": {"loss": line(9, 1), "accuracy": line(0, 0)},
+    }
+    runs |= {f"noisy-{i}": {"loss": line(2.3, 1.2, 0.3, 10 + 5 * i, i)} for i in range(40)}
+    for name, curves in runs.items():
+        write_events(tmp_path / name, *(scalars(tag, values) for tag, values in curves.items()))
+    write_events(tmp_path / "resumed", scalars("loss", line(1, 1, 0.02), range(900, 1000)))
+    assert [f.run for f in inspect_log(tmp_path).findings if f.severity != "note"] == []
+
+
+def test_sampled_gives_the_flag(tmp_path):
+    write_events(tmp_path / "a", scalars("x", range(1000)))
+    assert "sampled" not in [finding.code for finding in inspect_log(tmp_path).findings]
+    write_events(
+        tmp_path / "b", scalars("x", range(1001)), [image("i", [[[0]]], i) for i in range(11)]
+    )
+    assert only(tmp_path, "sampled").fix.endswith("--samples_per_plugin=scalars=1001,images=11")
+
+
+def test_notes_are_no_problems(tmp_path):
+    write_events(tmp_path / "a", hparams({"lr": 1, "units": 2}))
+    write_events(tmp_path / "실험", hparams({"lr": 2}))
+    write_manifest(tmp_path, finished=False)
+    (tmp_path / "a" / "tutor-run.json").write_text("{")
+    inspection = inspect_log(tmp_path)
+    assert inspection.healthy
+    codes = ["bad-manifest", "hparams-differ", "no-graph", "non-ascii-path", "unfinished"]
+    assert [finding.code for finding in inspection.findings] == codes
+    assert "'units'" in only(tmp_path, "hparams-differ").message
+
+
+def test_hparams_that_the_experiment_does_not_declare(tmp_path):
+    data = HParamsPluginData(experiment={"hparam_infos": [{"name": "lr"}]}).SerializeToString()
+    write_events(tmp_path, tensor("_hparams_/experiment", "hparams", 0, content=data))
+    write_events(tmp_path / "a", hparams({"lr": 1, "units": 2}))
+    assert "'units'" in only(tmp_path, "hparams-differ").message
+
+
+@pytest.mark.skipif(not PUBLIC.is_dir(), reason="../shared/event-logs is absent")
+def test_public_logs():
+    expected = {
+        "keras-profile-empty-rerun": {"steps-go-back"},
+        "notevents-lfs-pointer": {"not-event-file"},
+        "tf1-truncated": {"steps-go-back", "truncated"},
+        "torch-duplicate-steps": {"steps-go-back"},
+        "trax-restarts": {"steps-go-back"},
+    }
+    logs = [path for path in PUBLIC.iterdir() if any(path.rglob("*tfevents*"))]
+    assert len(logs) > len(expected)
+    assert {log.name: set(found) for log in logs if (found := problems(log))} == expected

@@ -1,0 +1,56 @@
+"""Our account of which points TensorBoard hides, against both of its real loaders."""
+
+import random
+
+import pytest
+
+from event_files import START_TIME, graph, legacy, restart, tensor, write_events
+from test_board import eventually, get
+from tutor import launch_board
+from tutor.checks.loaders import PythonLoader, kept_by_rust
+from tutor.logs import load_log
+
+
+def write_tangled_run(folder, rng):
+    """Each point's value is its number, so that the points that are shown can be told apart."""
+    number = step = 0
+    for file in range(rng.randint(1, 3)):
+        events = []
+        for _ in range(rng.randint(1, 15)):
+            step += rng.choice([1, 1, 1, 2, 0, -1, -4])
+            if rng.random() < 0.2:
+                events.append(rng.choice([restart(step), restart(step), graph("a")]))
+                continue
+            number += 1
+            events.append(legacy(rng.choice("ab"), step, simple_value=number))
+            if rng.random() < 0.2:
+                events[-1].summary.value.add(tag=rng.choice("abc"), simple_value=-number)
+        version = rng.choice(["brain.Event:2"] * 3 + ["brain.Event:1", "odd", None])
+        write_events(folder, events, time=START_TIME + 100 * file, version=version)
+
+
+@pytest.mark.parametrize("python_loader", [False, True])
+def test_the_same_points_remain(tmp_path, python_loader):
+    for seed in range(120):
+        write_tangled_run(tmp_path / f"run{seed}", random.Random(seed))
+    expected, hidden = {}, 0
+    for run in load_log(tmp_path).runs.values():
+        for tag, series in run.series.items():
+            kept = PythonLoader(run).kept(series) if python_loader else kept_by_rust(series)
+            expected[run.name, tag] = [[series.steps[i], series.value(i)] for i in kept]
+            hidden += len(series) - len(kept)
+    assert hidden > 100
+    write_events(tmp_path / "wide", tensor("x", "scalars", 0, dtype="DT_DOUBLE", double_val=[1]))
+    expected["wide", "x"] = [[0, 1]] if python_loader else []  # the finding `not-shown`
+
+    board = launch_board(tmp_path, python_loader=python_loader)
+
+    def shown(run, tag):
+        points = get(board.port, f"/data/plugin/scalars/scalars?run={run}&tag={tag}") or []
+        return [point[1:] for point in points]
+
+    try:
+        for (run, tag), points in expected.items():  # it loads in the background
+            eventually(lambda: shown(run, tag) == points, 20)  # noqa: B023
+    finally:
+        board.stop()
