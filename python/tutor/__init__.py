@@ -11,7 +11,9 @@ __version__ = "0.1.0"
 
 _HOMES = {
     "TutorError": "tutor.errors",
+    "check_exercise": "tutor.classroom.exercise",
     "copy_lessons": "tutor.classroom.handout",
+    "hand_in": "tutor.classroom.hand_in",
     "inspect_log": "tutor.views.inspection",
     "launch_board": "tutor.views.board",
     "load_tensorflow": "tutor.quiet",

@@ -1,0 +1,58 @@
+#' Check an exercise
+#'
+#' Checks the log that an exercise wrote, never its code, so R and Python answers are judged alike.
+#' Unsolved or missing work is no error.
+#'
+#' @param exercise The exercise's name, such as `"3.2"`.
+#' @param log_dir The folder that it wrote to.
+#' @param ... Must be empty, so that the options are named.
+#' @param rubric A rubric file of your own, in place of the lesson's.
+#' @return A list that prints what passed, what is missing and a hint. Its fields are `exercise`,
+#'   `title`, `passed`, `checks` (a data frame with `check`, `passed` and `found`), `problem` (why
+#'   there was nothing to check) and `hint`.
+#' @seealso [hand_in()]
+#' @examples
+#' \donttest{
+#' result <- check_exercise("1.1", file.path(tempdir(), "logs", "1.1"))
+#' result
+#' result$passed
+#' }
+#' @export
+check_exercise <- function(exercise, log_dir, ..., rubric = NULL) {
+  check_no_dots(...)
+  result <- with_tutor_errors(python_module("tutor.classroom.exercise")$check_exercise(
+    one_value(exercise), one_path(log_dir),
+    rubric = if (!is.null(rubric)) one_path(rubric)
+  ))
+  column <- function(name, type) vapply(result$checks, function(check) check[[name]], type)
+  checks <- data.frame(
+    check = column("check", ""), passed = column("passed", NA), found = column("found", "")
+  )
+  structure(
+    list(
+      exercise = result$exercise, title = result$title, passed = result$passed, checks = checks,
+      problem = result$problem, hint = result$hint
+    ),
+    text = reticulate::py_repr(result), html = result$`_repr_html_`(), class = "tutor_exercise"
+  )
+}
+
+one_value <- function(x, name = deparse(substitute(x))) {
+  if (!is.atomic(x) || length(x) != 1 || is.na(x)) abort("`", name, "` must be one value.")
+  enc2utf8(as.character(x))
+}
+
+one_path <- function(x, name = deparse(substitute(x))) path.expand(one_value(x, name))
+
+#' @export
+format.tutor_exercise <- function(x, ...) attr(x, "text")
+
+#' @export
+print.tutor_exercise <- function(x, ...) {
+  writeLines(format(x))
+  invisible(x)
+}
+
+# What Jupyter shows.
+#' @exportS3Method repr::repr_html
+repr_html.tutor_exercise <- function(obj, ...) attr(obj, "html") # nolint: object_name_linter.

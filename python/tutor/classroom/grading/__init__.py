@@ -1,0 +1,1 @@
+"""Grade a class. docs/grading.md describes what goes in and what comes out."""

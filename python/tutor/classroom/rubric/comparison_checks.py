@@ -1,0 +1,78 @@
+"""Checks that two runs, or two folders of runs, match or differ."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from tutor.checks.compare import LEVELS, Comparison, Options, compare_logs
+from tutor.classroom.rubric.check import Check, Fields, MissingError, Work, run_listing
+from tutor.classroom.rubric.measures import counted_points
+from tutor.errors import TutorError
+from tutor.logs import Log, Run
+
+KEYS = ["level", "tags", "rtol", "atol", "from_step"]
+
+
+def read_comparison(subject: str, fields: Fields) -> Check:
+    a, b = fields[subject].pair()
+    if a == b:
+        fields[subject].fail("name two different runs.")
+    level = fields["level"].choice(LEVELS, "a level") if "level" in fields else "values"
+    tags = fields["tags"].texts() if "tags" in fields else []
+    rtol, atol = (fields[key].number() if key in fields else 0 for key in ("rtol", "atol"))
+    start = fields["from_step"].number() if "from_step" in fields else None
+    try:
+        options = Options(level=level, tags=tags, rtol=rtol, atol=atol)
+    except TutorError as error:
+        fields["rtol" if "rtol" in fields else "atol"].fail(str(error))
+
+    def faults(work: Work) -> Iterator[str]:
+        try:
+            result = compare_logs(_part(work.log, a, start), _part(work.log, b, start), options)
+        except TutorError as error:
+            raise MissingError(str(error)) from None
+        yield from _same(result) if subject == "same" else _different(result)
+
+    says = f"{a} and {b} have {'the same' if subject == 'same' else 'different'} {level}"
+    says += f" in {', '.join(tags)}" if tags else ""
+    says += f" from step {start:.0f} on" if start is not None else ""
+    return Check(f"runs {says}" + ("" if options.exact else ", to a tolerance"), faults)
+
+
+def _same(result: Comparison) -> Iterator[str]:
+    if first := result.first_divergence:
+        where = "".join(
+            f"in {name}, " for name in (first.run, first.tag) if name not in (None, ".")
+        )
+        values = f" ({first.a} against {first.b})" if first.step is not None else ""
+        sides = f", where A is {result.a} and B is {result.b}"
+        yield where + first.message + values + sides * bool({"A", "B"} & set(first.message.split()))
+    elif result.level != "tags" and not result.compared["points"]:
+        yield "they have no points to compare"
+
+
+def _different(result: Comparison) -> Iterator[str]:
+    """A run that is merely shorter, or damaged, does not have different values."""
+    codes = {difference.code for difference in result.differences}
+    if result.level != "tags" and not result.compared["tags"]:
+        yield "they have no tag in common"
+    elif not (codes if result.level == "tags" else f"{result.level}-differ" in codes):
+        yield f"the {result.level} that both have are the same"
+
+
+def _part(log: Log, name: str, start: float | None) -> Log:
+    """The runs at and under `name`, as a log of their own."""
+    runs = {
+        "." if path == name else path.removeprefix(f"{name}/"): run
+        for path, run in log.runs.items()
+        if path == name or path.startswith(f"{name}/")
+    }
+    if not runs:
+        raise MissingError(f"there is no run {name}; the runs are: {run_listing(log)}")
+    return Log(name, {path: _from(replace(run, name=path), start) for path, run in runs.items()})
+
+
+def _from(run: Run, start: float | None) -> Run:
+    if start is None:
+        return run
+    late = {tag: counted_points(run, series, start) for tag, series in run.series.items()}
+    return Run(run.name, run.files, {tag: series for tag, series in late.items() if len(series)})

@@ -1,0 +1,132 @@
+"""Checks on a run's graph."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from tutor.classroom.rubric.check import (
+    Check,
+    Fields,
+    MissingError,
+    Work,
+    in_runs,
+    listing,
+    matching,
+)
+from tutor.classroom.rubric.conditions import ANYTHING, Place, read_condition
+from tutor.classroom.rubric.nodes import Node
+from tutor.logs import Graph, Run
+
+
+class Demand(NamedTuple):
+    says: str
+    fault: Callable[[Graph, Place], str | None]
+
+
+def read_graph(fields: Fields) -> Check:
+    parts = {} if fields["graph"].is_empty else fields["graph"].fields(_READERS, "a graph check")
+    demands = [demand for key, node in parts.items() for demand in _READERS[key](node)]
+
+    def faults(run: Run, work: Work) -> Iterator[str]:
+        nodes = [node for graph in run.graphs for node in graph.nodes]
+        if not nodes:
+            raise MissingError("there is no graph")
+        whole = Graph("graph_def", "", 0, nodes)
+        found = (demand.fault(whole, Place(work.log, run)) for demand in demands)
+        yield from dict.fromkeys(filter(None, found))
+
+    says = "; ".join(demand.says for demand in demands)
+    return in_runs(fields, f"graph: {says}" if says else "there is a graph", faults)
+
+
+def _scopes(node: Node) -> Iterator[Demand]:
+    patterns = node.texts()
+
+    def fault(graph: Graph, place: Place) -> str | None:
+        missing = [pattern for pattern in patterns if not matching(pattern, graph.scopes)]
+        outer_first = sorted(graph.scopes, key=lambda scope: (scope.count("/"), scope))
+        if missing:
+            return f"it lacks the scope {listing(missing)}; its scopes are: {listing(outer_first)}"
+        return None
+
+    yield Demand(f"there are the scopes {', '.join(patterns)}", fault)
+
+
+def _top_scopes(node: Node) -> Iterator[Demand]:
+    condition = read_condition(node)
+
+    def fault(graph: Graph, place: Place) -> str | None:
+        top = sorted(scope for scope in graph.scopes if "/" not in scope)
+        return None if condition.holds(len(top), place) else f"the top scopes are: {listing(top)}"
+
+    yield Demand(f"the number of top scopes is {condition.says}", fault)
+
+
+def _node(pattern: str, value: Node) -> Demand:
+    op = read_condition(value, numeric=False)
+
+    def fault(graph: Graph, place: Place) -> str | None:
+        ops = {node.name: node.op for node in graph.nodes}
+        names = matching(pattern, ops)
+        if not names:
+            return _lacks(graph, pattern)
+        return next((f"{n} is a {ops[n]} node" for n in names if not op.holds(ops[n], place)), None)
+
+    return Demand(f"node {pattern} " + ("exists" if op is ANYTHING else f"is {op.says}"), fault)
+
+
+def _lacks(graph: Graph, pattern: str) -> str:
+    leaf = pattern.rpartition("/")[2]
+    near = [node.name for node in graph.nodes if node.name.rpartition("/")[2] == leaf]
+    return f"it lacks the node {pattern}" + (f", but has {listing(near, 3)}" if near else "")
+
+
+def _op(pattern: str, value: Node) -> Demand:
+    condition = read_condition(value)
+
+    def fault(graph: Graph, place: Place) -> str | None:
+        number = len(matching(pattern, (node.op for node in graph.nodes)))
+        return (
+            None if condition.holds(number, place) else f"the number of {pattern} ops is {number}"
+        )
+
+    return Demand(f"the number of {pattern} ops is {condition.says}", fault)
+
+
+def _edge(source: str, target: str) -> Demand:
+    def fault(graph: Graph, place: Place) -> str | None:
+        inputs = defaultdict(list)
+        for node in graph.nodes:
+            inputs[node.name] += node.inputs
+        for pattern in (source, target):
+            if not matching(pattern, inputs):
+                return _lacks(graph, pattern)
+        upstream, waiting = set(), matching(target, inputs)
+        while waiting:
+            new = set(inputs[waiting.pop()]) - upstream
+            upstream |= new
+            waiting += new
+        return None if matching(source, upstream) else f"{source} does not feed {target}"
+
+    return Demand(f"{source} feeds {target}", fault)
+
+
+def _without(node: Node) -> Iterator[Demand]:
+    patterns = node.texts()
+
+    def fault(graph: Graph, place: Place) -> str | None:
+        names = sorted(graph.scopes | {node.name for node in graph.nodes})
+        found = [name for pattern in patterns for name in matching(pattern, names)]
+        return f"it has {listing(dict.fromkeys(found), 4)}" if found else None
+
+    yield Demand(f"nothing is named {' or '.join(patterns)}", fault)
+
+
+_READERS: dict[str, Callable[[Node], Iterator[Demand]]] = {
+    "scopes": _scopes,
+    "top_scopes": _top_scopes,
+    "nodes": lambda node: (_node(key.text(), value) for key, value in node.entries()),
+    "ops": lambda node: (_op(key.text(), value) for key, value in node.entries()),
+    "edges": lambda node: (_edge(*item.pair()) for item in node.items()),
+    "without": _without,
+}

@@ -1,0 +1,224 @@
+"""What a rubric can measure in one tag's points."""
+
+import io
+import math
+import statistics
+import warnings
+import wave
+from collections.abc import Callable
+from itertools import compress, pairwise
+from typing import Any, NamedTuple
+
+from tutor.checks.compare.tracks import Restarts
+from tutor.classroom.rubric.check import MissingError, listing, matching
+from tutor.logs import Run, Series
+from tutor.logs.series import Store
+
+MAX_PIXELS = 25_000_000
+FLAT = 0.01  # a smaller relative change is no trend
+
+
+class Measure(NamedTuple):
+    label: str
+    of: Callable[[Series], Any]
+    holds: str = "number"  # or "text"; "every" or "some" mean that `of` gives a list
+
+    @property
+    def is_number(self) -> bool:
+        return self.holds == "number"
+
+
+def find_series(run: Run, kind: str, pattern: str) -> list[Series]:
+    """The kind `tag` stands for any kind."""
+    available = {tag: series for tag, series in run.series.items() if kind in ("tag", series.kind)}
+    if tags := matching(pattern, available):
+        return [_with_points(run, available[tag]) for tag in tags]
+    if "*" not in pattern and pattern in run.series:
+        raise MissingError(f"{pattern} is logged as {run.series[pattern].kind}, not as {kind}")
+    word = pattern.strip("*").rpartition("/")[2].casefold()
+    likely_first = sorted(available, key=lambda tag: word not in tag.casefold())
+    have = f"the {kind} {'names' if kind == 'tag' else 'tags'} are: {listing(likely_first, 5)}"
+    raise MissingError(f"there is no {kind} {pattern}" + (f"; {have}" if available else ""))
+
+
+def _with_points(run: Run, series: Series) -> Series:
+    if len(counted := counted_points(run, series)):
+        return counted
+    raise MissingError(f"a restart replaced every point of {series.tag}")
+
+
+def counted_points(run: Run, series: Series, from_step: float = -math.inf) -> Series:
+    """Without the points that a resume replaced, so that it is judged like an unbroken run."""
+    restarts = Restarts(run)
+    if not restarts.positions and from_step == -math.inf:
+        return series
+    kept = Series(Store(), series.tag, series.kind, series.plugin)
+    kept.content = series.content
+    for chunk in series.chunks():
+        points = zip(chunk.steps, chunk.positions, strict=True)
+        keep = [step >= from_step and restarts.keep(step, position) for step, position in points]
+        for column, source in zip(kept.tail, chunk, strict=True):
+            column.extend(compress(source, keep))  # type: ignore[attr-defined, call-overload]
+    return kept
+
+
+def _of_values(function: Callable[[list[float]], float]) -> Callable[[Series], float]:
+    def measure(series: Series) -> float:
+        values = series.scalars()
+        return math.nan if any(map(math.isnan, values)) else function(values)
+
+    return measure
+
+
+def _mean(values: list[float]) -> float:
+    return sum(values) / len(values)
+
+
+def _ends(series: Series) -> tuple[float, float]:
+    values = series.scalars()
+    return values[0], values[-1]
+
+
+def _change(series: Series) -> float:
+    first, last = _ends(series)
+    return last - first
+
+
+def _ratio(series: Series) -> float:
+    first, last = _ends(series)
+    return last / first if first else math.nan
+
+
+def _step_of(pick: Callable[[list[float]], float]) -> Callable[[Series], float]:
+    def measure(series: Series) -> float:
+        best = _of_values(pick)(series)
+        return best if math.isnan(best) else series.steps[series.scalars().index(best)]
+
+    return measure
+
+
+def trend(series: Series) -> str:
+    values = series.scalars()
+    quarter = max(len(values) // 4, 1)
+    start, end = _mean(values[:quarter]), _mean(values[-quarter:])
+    if len(values) < 2 or not math.isfinite(end - start):
+        return "has no trend"
+    return (
+        "is flat" if math.isclose(start, end, rel_tol=FLAT) else "rises" if end > start else "falls"
+    )
+
+
+def _value(series: Series, index: int = -1) -> Any:
+    value = series.value(index)
+    if not value or value == ([], [], []):
+        raise MissingError(f"{series.tag} is empty or unreadable at step {series.steps[index]}")
+    return value
+
+
+def _moments(series: Series, index: int) -> tuple[float, float]:
+    left, right, counts = _value(series, index)
+    centres = [(a + b) / 2 for a, b in zip(left, right, strict=True)]
+    try:
+        mean = statistics.fmean(centres, counts)
+        return mean, math.sqrt(statistics.fmean([(c - mean) ** 2 for c in centres], counts))
+    except (ValueError, OverflowError):
+        return math.nan, math.nan
+
+
+def _picture(series: Series) -> Any:
+    from PIL import Image
+
+    encoded = _value(series)[0].encoded
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            picture = Image.open(io.BytesIO(encoded), formats=["PNG", "JPEG", "GIF"])
+        if picture.width * picture.height > MAX_PIXELS:
+            raise ValueError
+        picture.load()
+    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
+        raise MissingError(f"the image in {series.tag} is unreadable or too large") from None
+    return picture
+
+
+def _brightness(series: Series) -> float:
+    counts = _picture(series).convert("L").histogram()
+    return statistics.fmean(range(256), counts) / 255
+
+
+def pixel(series: Series, row: int, column: int) -> float | None:
+    picture = _picture(series).convert("L")
+    inside = 0 <= row < picture.height and 0 <= column < picture.width
+    return picture.getpixel((column, row)) / 255 if inside else None
+
+
+def _sound(series: Series) -> Any:
+    try:
+        with wave.open(io.BytesIO(_value(series)[0].encoded)) as sound:
+            return sound.getparams()
+    except (wave.Error, EOFError, RuntimeError):
+        raise MissingError(f"the audio in {series.tag} is not a readable WAV") from None
+
+
+def _seconds(series: Series) -> float:
+    sound = _sound(series)
+    return sound.nframes / sound.framerate if sound.framerate else math.nan
+
+
+def _texts(series: Series) -> list[str]:
+    return ["\n".join(value or []) for value in series.values()]
+
+
+SERIES = {
+    "points": Measure("the number of points", len),
+    "steps": Measure("the number of different steps", lambda series: len(set(series.steps))),
+    "first_step": Measure("the first step", lambda series: series.steps[0]),
+    "last_step": Measure("the last step", lambda series: series.steps[-1]),
+    "step_gap": Measure(
+        "gap between steps", lambda s: [b - a for a, b in pairwise(s.steps)], "every"
+    ),
+}
+SCALAR = {
+    "first": Measure("the first value", lambda series: _ends(series)[0]),
+    "last": Measure("the last value", lambda series: _ends(series)[1]),
+    "min": Measure("the lowest value", _of_values(min)),
+    "max": Measure("the highest value", _of_values(max)),
+    "mean": Measure("the mean", _of_values(_mean)),
+    "all": Measure("value", Series.scalars, "every"),
+    "any": Measure("value", Series.scalars, "some"),
+    "change": Measure("the last value minus the first", _change),
+    "ratio": Measure("the last value divided by the first", _ratio),
+    "step_of_min": Measure("the step of the lowest value", _step_of(min)),
+    "step_of_max": Measure("the step of the highest value", _step_of(max)),
+}
+BY_KIND = {
+    "tag": {},
+    "scalar": SCALAR,
+    "histogram": {
+        "count": Measure("the number of values", lambda series: sum(_value(series).counts)),
+        "min": Measure("the lowest value", lambda series: _value(series).left[0]),
+        "max": Measure("the highest value", lambda series: _value(series).right[-1]),
+        "mean": Measure("the last mean", lambda series: _moments(series, -1)[0]),
+        "stddev": Measure("the last standard deviation", lambda series: _moments(series, -1)[1]),
+        "first_mean": Measure("the first mean", lambda series: _moments(series, 0)[0]),
+        "first_stddev": Measure("the first standard deviation", lambda s: _moments(s, 0)[1]),
+    },
+    "image": {
+        "count": Measure("the number of images", lambda series: len(_value(series))),
+        "width": Measure("the width", lambda series: _picture(series).width),
+        "height": Measure("the height", lambda series: _picture(series).height),
+        "channels": Measure("the number of channels", lambda s: len(_picture(s).getbands())),
+        "brightness": Measure("the mean brightness", _brightness),
+    },
+    "audio": {
+        "count": Measure("the number of clips", lambda series: len(_value(series))),
+        "seconds": Measure("the length in seconds", _seconds),
+        "sample_rate": Measure("the sample rate", lambda series: _sound(series).framerate),
+        "channels": Measure("the number of channels", lambda series: _sound(series).nchannels),
+    },
+    "text": {
+        "last": Measure("the last text", lambda series: _texts(series)[-1], "text"),
+        "all": Measure("text", _texts, "every"),
+        "any": Measure("text", _texts, "some"),
+        "words": Measure("the number of words", lambda series: len(_texts(series)[-1].split())),
+    },
+}

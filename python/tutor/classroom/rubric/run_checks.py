@@ -1,0 +1,117 @@
+"""Checks on whole runs: which there are, their hyperparameters, and their health."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from tutor.checks.diagnose import diagnose
+from tutor.classroom.rubric.check import (
+    Check,
+    Fields,
+    MissingError,
+    Work,
+    find_runs,
+    in_runs,
+    listing,
+    matching,
+    run_listing,
+)
+from tutor.classroom.rubric.conditions import ANYTHING, Place, read_condition, shown
+from tutor.logs import Run
+
+CODES = [
+    *("not-event-file", "corrupt", "non-finite", "truncated", "empty-run", "steps-go-back"),
+    *("stuck-step", "concurrent-writers", "not-learning", "not-shown", "sampled", "repeated-step"),
+    *("no-graph", "hparams-differ", "non-ascii-path", "duplicate-file", "unfinished"),
+    "bad-manifest",
+]
+
+
+def read_runs(fields: Fields) -> Check:
+    patterns = fields["runs"].texts()
+    number = read_condition(fields["count"]) if "count" in fields else None
+
+    def faults(work: Work) -> Iterator[str]:
+        runs = [name for name, run in work.log.runs.items() if not run.is_empty]
+        found = [matching(pattern, runs) for pattern in patterns]
+        total = len({name for names in found for name in names})
+        if not (number.holds(total, Place(work.log)) if number else all(found)):
+            empty = [name for name in work.log.runs if name not in runs]
+            yield f"the runs are: {run_listing(work.log)}"
+            yield from [f"nothing was written to {listing(empty)}"] * bool(empty)
+
+    names = ", ".join(patterns)
+    if number:
+        return Check(
+            f"the number of runs{'' if names == '*' else f' named {names}'} is {number.says}",
+            faults,
+        )
+    return Check(f"there {'are the runs' if len(patterns) > 1 else 'is a run'} {names}", faults)
+
+
+def read_hparams(fields: Fields) -> Check:
+    entries = [] if fields["hparams"].is_empty else fields["hparams"].entries()
+    wanted = {key.text(): read_condition(value, numeric=False) for key, value in entries}
+
+    def faults(run: Run, work: Work) -> Iterator[str]:
+        values = run.hparams
+        if not values:
+            raise MissingError("there is no record of hyperparameters")
+        for name, condition in wanted.items():
+            if name not in values:
+                yield f"it lacks {name}; the hyperparameters are: {listing(values)}"
+            elif not condition.holds(values[name], Place(work.log, run)):
+                yield f"{name} is {shown(values[name])}"
+
+    parts = [name if c is ANYTHING else f"{name} ({c.says})" for name, c in wanted.items()]
+    check = in_runs(
+        fields,
+        " ".join(["hyperparameters", *[", ".join(parts)] * bool(parts), "are logged"]),
+        faults,
+    )
+    if "distinct" not in fields:
+        return check
+    distinct = read_condition(fields["distinct"])
+    pattern = fields["run"].text() if "run" in fields else "*"
+
+    def with_distinct(work: Work) -> Iterator[str]:
+        yield from check.faults(work)
+        fitting = [
+            r.hparams
+            for r in find_runs(work.log, pattern)
+            if r.hparams and not any(faults(r, work))
+        ]
+        settings = {tuple((name, values[name]) for name in wanted or values) for values in fitting}
+        if not distinct.holds(len(settings), Place(work.log)):
+            yield f"the number of different settings is {len(settings)}"
+
+    says = f"{check.says}; the number of different settings is {distinct.says}"
+    return replace(check, says=says, faults=with_distinct)
+
+
+def read_inspect(fields: Fields) -> Check:
+    asked = [item.choice(["healthy", *CODES], "a finding") for item in fields["inspect"].items()]
+    codes = [code for code in asked if code != "healthy"]
+    if codes and (len(codes) < len(asked) or "allow" in fields):
+        fields["inspect"].fail("write a list of findings, or else 'healthy' with any 'allow'.")
+    allow = fields["allow"].items() if "allow" in fields else []
+    allowed = [item.choice(CODES, "a finding") for item in allow]
+    pattern = fields["run"].text() if "run" in fields else None
+
+    def faults(work: Work) -> Iterator[str]:
+        runs = {run.name for run in find_runs(work.log, pattern or "*")}
+        findings = [f for f in diagnose(work.log) if f.run is None or f.run in runs]
+        if work.log.is_empty and not codes:
+            yield "the log holds nothing"
+        elif not codes:
+            for f in findings:
+                if f.severity != "note" and f.code not in allowed:
+                    where = ", ".join(name for name in (f.run, f.tag) if name not in (None, "."))
+                    first_sentence = f.message.split(". ")[0].rstrip(".")
+                    yield f"{f.code}{f' in {where}' if where else ''} ({first_sentence})"
+        elif set(codes) - {finding.code for finding in findings}:
+            yield f"the findings are: {listing(dict.fromkeys(f.code for f in findings))}"
+
+    what = ", ".join(codes) or "no errors or warnings" + f" but {', '.join(allowed)}" * bool(
+        allowed
+    )
+    return Check(f"inspect_log() finds {what}" + (f" in {pattern}" if pattern else ""), faults)
