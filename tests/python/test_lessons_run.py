@@ -24,7 +24,7 @@ def assert_twin_logs(lesson, root):
         options.pop("why", None)
         if options["level"] != "none":
             result = tutor.validate_logs(root / "python" / folder, root / "r" / folder, **options)
-            assert result, f"{folder} differs between Python and R:\n{result}"
+            assert result.ok, f"{folder} differs between Python and R:\n{result}"
 
 
 @pytest.mark.parametrize("path", lesson_paths(), ids=lambda path: path.stem)
