@@ -8,9 +8,9 @@ from tensorboard.plugins.histogram.metadata import create_summary_metadata
 
 from tutor.errors import TutorError
 
-# XLA takes a quarter of a second to compile for each shape, which only large tensors earn back.
-XLA_FROM_SIZE = 200_000
-XLA_UP_TO_BUCKETS = 100
+# XLA compiles anew for each shape, which pays only for a large tensor in a traced function.
+XLA_FROM_SIZE = 40_000
+XLA_UP_TO_BUCKETS = 40
 
 
 def fast_histogram(
@@ -35,29 +35,24 @@ def bucket_table(data: Any, buckets: int) -> tf.Tensor:
     data = tf.stop_gradient(tf.convert_to_tensor(data))
     if data.dtype != tf.float32:
         data = tf.cast(data, tf.float64)
-    size = data.shape.num_elements() or 0
-    use_xla = size >= XLA_FROM_SIZE and buckets <= XLA_UP_TO_BUCKETS and _has_xla()
+    worth_it = (data.shape.num_elements() or 0) >= XLA_FROM_SIZE and buckets <= XLA_UP_TO_BUCKETS
+    use_xla = worth_it and not tf.executing_eagerly() and tf.test.is_built_with_xla()
     # Outside the kernel, TensorFlow shares these two passes with variable_summaries' own.
     low, high = tf.reduce_min(data), tf.reduce_max(data)
     return _kernel(data.dtype, buckets, use_xla)(tf.reshape(data, [-1]), low, high)
 
 
 @functools.cache
-def _has_xla() -> bool:
-    return tf.test.is_built_with_xla()
-
-
-@functools.cache
 def _kernel(dtype: tf.DType, buckets: int, use_xla: bool) -> Any:
     """A function traced once for tensors of all sizes."""
-    count = tf.function(_count_in_pairs, jit_compile=True, autograph=False) if use_xla else _count
+    count = tf.function(_count_by_3, jit_compile=True, autograph=False) if use_xla else _count
 
     def histogram(values: tf.Tensor, low: tf.Tensor, high: tf.Tensor) -> tf.Tensor:
         size = tf.size(values, tf.int64)
         low, high = (tf.where(size > 0, tf.cast(end, tf.float64), 0) for end in (low, high))
         # Graph optimizers turn a plain division into a product, which rounds differently.
         width = tf.math.xdivy(high - low, buckets)
-        counts = tf.cast(count(values, low, width, buckets), tf.int64)
+        counts = tf.cast(count(values, low, tf.where(width > 0, width, 1), buckets), tf.int64)
         all_in_last = size * tf.constant([0] * (buckets - 1) + [1], tf.int64)
         counts = tf.where(high - low == 0, all_in_last, counts)
         inner = low + width * tf.range(1, buckets, dtype=tf.float64)
@@ -69,28 +64,24 @@ def _kernel(dtype: tf.DType, buckets: int, use_xla: bool) -> Any:
 
 
 def _count(values: tf.Tensor, low: tf.Tensor, width: tf.Tensor, buckets: int) -> tf.Tensor:
-    index = _index(tf.cast(values, tf.float64) - low, width, buckets)
-    return _tally(index, buckets + 1)[:buckets]
+    index = _index(values, low, width, buckets)
+    no_weights = tf.zeros([0], tf.int32)
+    return tf.raw_ops.Bincount(arr=index, size=buckets + 1, weights=no_weights)[:buckets]
 
 
-def _count_in_pairs(values: tf.Tensor, low: tf.Tensor, width: tf.Tensor, buckets: int) -> tf.Tensor:
-    """Counting is the one part that cannot use vector instructions, so count two at a time."""
+def _count_by_3(values: tf.Tensor, low: tf.Tensor, width: tf.Tensor, buckets: int) -> tf.Tensor:
+    """Counting cannot use vector instructions, so count three values at once, in a cube."""
+    values = tf.pad(values, [[0, -tf.size(values) % 3]], constant_values=float("nan"))
+    x, y, z = (_index(third, low, width, buckets) for third in tf.split(values, 3))
+    side = buckets + 1
+    cube = tf.math.unsorted_segment_sum(tf.ones_like(x), (x * side + y) * side + z, side**3)
+    cube = tf.reshape(cube, [side, side, side])
+    return tf.add_n([tf.reduce_sum(cube, axes) for axes in ([1, 2], [0, 2], [0, 1])])[:buckets]
+
+
+def _index(values: tf.Tensor, low: tf.Tensor, width: tf.Tensor, buckets: int) -> tf.Tensor:
+    """Each value's bucket. NaN and infinity get the spare index `buckets`, which is left out."""
     offsets = tf.cast(values, tf.float64) - low
     # The maximum is always `width`. It keeps XLA from multiplying by 1 / width instead.
-    index = _index(offsets, tf.maximum(width, -offsets), buckets)
-    index = tf.pad(index, [[0, tf.size(index) % 2]], constant_values=buckets)
-    first, second = tf.split(index, 2)
-    bins = buckets + 1
-    pairs = tf.reshape(_tally(first * bins + second, bins * bins), [bins, bins])
-    return (tf.reduce_sum(pairs, 0) + tf.reduce_sum(pairs, 1))[:buckets]
-
-
-def _index(offsets: tf.Tensor, width: tf.Tensor, buckets: int) -> tf.Tensor:
-    """Each value's bucket. NaN gets the spare index `buckets`, whose count is left out."""
-    position = offsets / width
-    position = tf.where(position < 2**31, tf.minimum(position, buckets - 1), buckets)
-    return tf.cast(position, tf.int32)
-
-
-def _tally(index: tf.Tensor, bins: int) -> tf.Tensor:
-    return tf.math.unsorted_segment_sum(tf.ones_like(index), index, bins)
+    position = tf.minimum(offsets / tf.maximum(width, -offsets), buckets - 1)
+    return tf.where(offsets < float("inf"), tf.cast(position, tf.int32), buckets)

@@ -33,7 +33,7 @@ class Stopwatch:
                 for each, value in zip(variables, self._values, strict=True)
             ]
         # Optimizers would merge and rename nodes, and TensorBoard matches the times by name.
-        config = v1.ConfigProto(allow_soft_placement=True)
+        config = v1.ConfigProto(allow_soft_placement=True, inter_op_parallelism_threads=-1)
         config.graph_options.rewrite_options.disable_meta_optimizer = True
         config.graph_options.optimizer_options.opt_level = v1.OptimizerOptions.L0
         self._session = v1.Session(graph=graph, config=config)
