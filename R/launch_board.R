@@ -5,6 +5,7 @@
 #' call for a folder reuses its server.
 #'
 #' @param log_dir The folder to show, which may still be empty; or one event file, or a zip.
+#' @param ... Must be empty: give the options by name.
 #' @param port `0` picks a free one.
 #' @param timeout How many seconds to wait for TensorBoard to answer.
 #' @param all_points Show every point, in place of TensorBoard's sample?
@@ -19,10 +20,11 @@
 #' board$stop()
 #' }
 #' @export
-launch_board <- function(log_dir, port = 0, timeout = 60, all_points = FALSE,
+launch_board <- function(log_dir, ..., port = 0, timeout = 60, all_points = FALSE,
                          python_loader = FALSE) {
+  check_no_dots(...)
   server <- with_tutor_errors(python_module("tutor.views.board")$launch_board(
-    enc2utf8(path.expand(log_dir)),
+    log_path(log_dir, "log_dir"),
     port = port, timeout = timeout, all_points = all_points, python_loader = python_loader
   ))
   board <- structure(

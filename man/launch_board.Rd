@@ -6,6 +6,7 @@
 \usage{
 launch_board(
   log_dir,
+  ...,
   port = 0,
   timeout = 60,
   all_points = FALSE,
@@ -14,6 +15,8 @@ launch_board(
 }
 \arguments{
 \item{log_dir}{The folder to show, which may still be empty; or one event file, or a zip.}
+
+\item{...}{Must be empty: give the options by name.}
 
 \item{port}{\code{0} picks a free one.}
 

@@ -19,6 +19,7 @@ _HOMES = {
     "load_tensorflow": "tutor.quiet",
     "read_log": "tutor.views.frames",
     "validate_logs": "tutor.views.comparison",
+    "write_report": "tutor.views.report",
 }
 
 _HOMES_WITH_TENSORFLOW = {

@@ -176,8 +176,10 @@ def test_repeats_that_frameworks_make_are_healthy(tmp_path):
     write_events(tmp_path / "lightning", scalars("hp_metric", [-1, 1, 2], [0] * 3))
     write_events(tmp_path / "lightning", scalars("epoch", [0, 0, 1, 1], [5, 5, 9, 9]), time=LATER)
     for time, steps in ((START_TIME, [1, 2]), (LATER, [2, 3])):
+        batches = scalars("batch_loss", [2, 1])
         settings = [text("args", "lr", 0), scalar("parameters", 9, 0), hparams({"lr": 1})]
         write_events(tmp_path / "resumed", settings, scalars("x", steps, steps), time=time)
+        write_events(tmp_path / "keras-resumed", batches, scalar("epoch_loss", 1, time), time=time)
     assert problems(tmp_path) == []
 
 
@@ -222,6 +224,7 @@ def line(start, end, noise=0.0, points=100, seed=0):
         {"epoch_loss": line(2.3, 2.3, points=10), "epoch_accuracy": line(0.1, 0.1, points=10)},
         {"cross_entropy/cross_entropy": line(2.9, 2.9, 0.15)},
         {"Loss/train": line(2.3, 50)},
+        {"loss": [2.9, 900, 400] + line(2.2, 2.1, 0.02), "accuracy": line(0.1, 0.2, 0.02)},
         {"accuracy": line(0.1, 0.1, 0.01)},
         {"loss": [2.9, 900, 400, 20] + line(2.3, 2.3, 0.02), "accuracy": line(0.1, 0.1, 0.02)},
     ],
@@ -244,6 +247,7 @@ def test_curves_that_are_no_sign_of_trouble(tmp_path):
         "overfits-2/validation": {"epoch_loss": line(1, 2)},
         "gan": {"loss/discriminator": line(1.4, 1.4, 0.05), "loss/total": line(3, 3, 0.05)},
         "other-tags": {"glossary": line(1, 1), "loss_scale": line(9, 9), "mean": line(1, 1)},
+        "recovers": {"loss": [2.9, 900, 400] + line(2, 0.3)},
         "regression": {"loss": line(9, 1), "accuracy": line(0, 0)},
     }
     runs |= {f"noisy-{i}": {"loss": line(2.3, 1.2, 0.3, 10 + 5 * i, i)} for i in range(40)}

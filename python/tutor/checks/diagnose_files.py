@@ -78,8 +78,8 @@ def _empty_run(log: Log, run: Run) -> Finding:
         )
     message += " The writer was never flushed or closed, or nothing was written to it."
     fix = (
-        "Call tf.summary inside `with writer.as_default():` (in R, with(writer$as_default(), "
-        f"...)), and end with {_CLOSE}."
+        "Make the writer the default while you call tf.summary (see as_default()), "
+        f"and end with {_CLOSE}."
     )
     return Finding("empty-run", "warning", run.name, None, message, fix)
 

@@ -35,6 +35,7 @@ class Trend(NamedTuple):
     gain: float
     noise: float  # the standard error of `gain`
     still_gaining: bool
+    exploded: bool  # for two points in a row, it was 20 times as bad as at the start
     steps: tuple[int, int]
     points: int
 
@@ -57,11 +58,17 @@ def learning_findings(log: Log) -> Iterator[Finding]:
         # A held-out loss that rises is overfitting, so it is judged only when there is no other.
         series = _training_only(name, series) if _family(name) in trained else series
         if trend := _stalled_trend(series):
+            course = (
+                f"about {trend.start:.3g} at step {trend.steps[0]}, "
+                f"and {trend.end:.3g} by step {trend.steps[1]}"
+            )
             message = (
-                f"It does not improve: about {trend.start:.3g} at step {trend.steps[0]}, and "
-                f"{trend.end:.3g} by step {trend.steps[1]}. The usual causes are a learning rate "
-                "far too low or too high, gradients that are never applied, weights that start "
-                "at zero, or labels that do not match the inputs."
+                f"It explodes and does not recover: {course}. The usual causes are a learning "
+                "rate that is too high, or a gradient with the wrong sign."
+                if trend.exploded
+                else f"It does not improve: {course}. The usual causes are a learning rate far "
+                "too low or too high, gradients that are never applied, weights that start at "
+                "zero, or labels that do not match the inputs."
             )
             fix = (
                 "Try Adam with a learning rate of 0.001, check that the weights change, and see "
@@ -100,10 +107,13 @@ def _stalled_trend(all_series: list[Series]) -> Trend | None:
         is_loss = bool(_words(series.tag) & _LOSS)
         if trend := _trend(series, -1 if is_loss else 1):
             (losses if is_loss else accuracies).append(trend)
-    for accuracy in accuracies:
-        percent = accuracy.end > 1
-        if accuracy.improved or accuracy.end >= GOOD_ACCURACY * (100 if percent else 1):
-            return None
+    if any(a.end >= GOOD_ACCURACY * (100 if a.end > 1 else 1) for a in accuracies):
+        return None
+    for loss in losses:
+        if loss.exploded and loss.end > max(loss.start / 2, SMALL_LOSS):
+            return loss
+    if any(accuracy.improved for accuracy in accuracies):
+        return None
     if losses and all(loss.stalled for loss in losses):
         return next((loss for loss in losses if abs(loss.end) > SMALL_LOSS), None)
     # A loss also falls, for a while, when the model only learns to guess evenly.
@@ -132,6 +142,7 @@ def _trend(series: Series, better: int) -> Trend | None:
         gain=end - start,
         noise=scatter * math.sqrt(1 / len(head) + 1 / quarter),
         still_gaining=end - middle > late_gain and end > start,
+        exploded=start < 0 and any(max(pair) < 20 * start for pair in pairwise(values)),
         steps=(series.steps[kept[0]], series.steps[kept[-1]]),
         points=len(values),
     )

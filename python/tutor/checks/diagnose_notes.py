@@ -48,7 +48,7 @@ def _sampled(log: Log) -> Iterator[Finding]:
             message += f" It also samples the {' and the '.join(list(longest)[1:])}."
         # A count of 0 is documented to mean "all", but then the dashboards draw nothing.
         sizes = ",".join(f"{plugin}={len(s)}" for plugin, (_, s) in longest.items())
-        fix = f"Use `tutor board --all-points`, or give TensorBoard --samples_per_plugin={sizes}"
+        fix = f"Give tutor board --all-points, or give TensorBoard --samples_per_plugin={sizes}"
         yield _note("sampled", message, fix, run.name, series.tag)
 
 

@@ -1,5 +1,6 @@
 """Findings about the order of steps: going back, standing still, and two writers at once."""
 
+import math
 import posixpath
 from bisect import bisect_left
 from collections.abc import Iterator
@@ -68,7 +69,7 @@ def _is_stuck(run: Run, series: Series) -> bool:
     """One writer gave three or more values to each step, and never went back."""
     from_keras = "epoch_loss" in run.series
     if from_keras and series.tag.endswith(("/histogram", "/image", "_vs_iterations")):
-        return False  # Keras 3 gives the kernels of all layers one tag
+        return False  # some versions of Keras 3 give the kernels of all layers one tag
     steps = series.steps
     crowded = (b - a >= 3 * len(set(steps[a:b])) for _, a, b in _parts(run, series))
     several = series.kind == "scalar" or len(set(steps)) == 1
@@ -138,7 +139,10 @@ def _steps_go_back(
         else:
             cause = "a writer was reused for a new run, or the step restarts with each epoch"
             fix = f"Count steps across all epochs. {_OWN_FOLDER}"
-    if not unclean:
+    if "epoch_loss" in run.series and all(other.tag.startswith("batch_") for other in back):
+        cause = "Keras counts batches afresh in each fit(), even with initial_epoch"
+        severity, fix = "note", "Go by the epoch_ tags, or give each fit() a folder of its own."
+    elif not unclean:
         severity, fix = "note", "None is needed: both loaders show the same, clean curve."
     message = f"{what}: {cause}. {_hidden(series, loader)}{likewise(len(unclean or back))}"
     return Finding("steps-go-back", severity, run.name, series.tag, message, fix)
@@ -156,10 +160,13 @@ def _resumes_cleanly(log: Log, run: Run, series: Series, loader: PythonLoader) -
 
 def _concurrent_writers(run: Run, timed: list[Series]) -> Finding | None:
     """Two files got points during the same time. That does most harm when they share a tag."""
-    files = sorted((file for file in run.files if file.points), key=lambda f: f.first_time or 0)
-    for series in timed if len(files) > 1 else []:
+    spans: dict[str, tuple[float, float]] = {}  # of each file's points; headers round their time
+    for series in timed if len(run.files) > 1 else []:
         times = series.wall_times
         parts = sorted(_parts(run, series), key=lambda part: times[part.start])
+        for file, a, b in parts:
+            begin, end = spans.get(file.name, (math.inf, -math.inf))
+            spans[file.name] = min(begin, times[a]), max(end, times[b - 1])
         for (first, a, b), (second, c, _) in pairwise(parts):
             is_copy = times[a] == times[c] and series.blob(a) == series.blob(c)
             if times[c] < times[b - 1] and not is_copy:
@@ -170,10 +177,10 @@ def _concurrent_writers(run: Run, timed: list[Series]) -> Finding | None:
                 )
                 fix = f"{_OWN_FOLDER} Of several workers, let only the chief write."
                 return Finding("concurrent-writers", "warning", run.name, series.tag, message, fix)
-    for first, second in pairwise(files):
-        if (first.first_time or 0) < (second.first_time or 0) < (first.last_time or 0):
+    for one, other in pairwise(sorted(spans, key=spans.__getitem__)):
+        if spans[one][0] < spans[other][0] < spans[one][1]:
             message = (
-                f"{first.name} and {second.name} were open at the same time. While it watches, "
+                f"{one} and {other} were written at the same time. While it watches, "
                 "TensorBoard's Python loader follows only the later file."
             )
             return Finding("concurrent-writers", "note", run.name, None, message, _OWN_FOLDER)

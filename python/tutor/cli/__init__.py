@@ -18,6 +18,7 @@ COMMANDS: dict[str, str] = {
     "export": "Write the scalars of a log as CSV.",
     "inspect": "Say what a log holds and what is wrong with it.",
     "lessons": "Hand out the lessons as notebooks.",
+    "report": "Write one HTML page about one or more logs.",
     "validate": "Compare two logs, and say where and why they differ.",
 }
 

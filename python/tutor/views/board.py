@@ -128,9 +128,9 @@ def launch_board(
         raise no_logs_error(log_dir)
     if port not in range(65536):
         raise TutorError(f"The port must be a whole number from 0 to 65535, not {port!r}.")
-    if not timeout > 0:
+    if not (isinstance(timeout, int | float) and timeout > 0):
         raise TutorError(f"The timeout must be a positive number of seconds, not {timeout!r}.")
-    flags = [ALL_POINTS] * all_points + ["--load_fast=false"] * python_loader
+    flags = [ALL_POINTS] * bool(all_points) + ["--load_fast=false"] * bool(python_loader)
     key = (folder, tuple(flags))
     board = _boards.pop(key, None)
     if board and not (port in (0, board.port) and board._can_go_on()):

@@ -1,0 +1,144 @@
+"""Plots for HTML pages, as data URIs for <img src>.
+
+Titles and legends are the page's job: there, any script shows, and a tag is only text.
+"""
+
+import base64
+import io
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+import matplotlib
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from tutor.logs import Histogram
+
+MOST_POINTS = 150  # a longer curve is drawn as this many means, over its faint extremes
+PERCENTILES = (0, 7, 16, 31, 50, 69, 84, 93, 100)  # those of TensorBoard's Distributions tab
+# Okabe and Ito's colours suit colour-blind readers. In grey, dashes and markers tell lines apart.
+_COLOURS = ("#0072B2", "#D55E00", "#000000", "#009E73", "#CC79A7", "#E69F00", "#56B4E9")
+_DASHES = ("-", "--", ":", "-.")
+_MARKERS = "os^DvPX<>*h"
+_LOOK: Any = {
+    "font.size": 8,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.grid": True,
+    "axes.axisbelow": True,
+    "axes.formatter.limits": (-4, 6),
+    "axes.formatter.useoffset": False,
+    "grid.color": "#e4e4e4",
+    "svg.fonttype": "none",
+    "svg.hashsalt": "tutor",
+}
+
+
+class Line(NamedTuple):
+    style: int  # 0, 1, 2, ...: the same number gives the same look in every plot and in `swatch`
+    steps: Sequence[int]
+    values: Sequence[float]
+
+
+def curve_plot(lines: Sequence[Line], *, wide: bool = False, crowd: bool = False) -> str:
+    """Overlaid curves, for a third of the page or, if `wide`, half of it.
+
+    A `crowd`, such as a whole class, is drawn as thin, faint lines.
+    """
+    with _axes(4.8, 2.8) if wide else _axes(3.3, 2.1) as axes:
+        for order, line in enumerate(lines):
+            steps, values = np.array(line.steps, float), _drawable(line.values)
+            look = _style(line.style)
+            if len(steps) > MOST_POINTS:
+                edges = np.linspace(0, len(steps), MOST_POINTS, endpoint=False).astype(int)
+                sizes = np.diff(edges, append=len(steps))
+                extremes = [f.reduceat(values, edges) for f in (np.fmin, np.fmax)]
+                steps, values = (np.add.reduceat(a, edges) / sizes for a in (steps, values))
+                if not crowd:
+                    faint = {"color": look["color"], "alpha": 0.25, "linewidth": 0.6}
+                    axes.plot(steps.repeat(2), np.ravel(extremes, "F"), **faint)
+            if crowd:
+                dot = "." if len(steps) == 1 else None
+                axes.plot(steps, values, color=look["color"], alpha=0.3, linewidth=0.8, marker=dot)
+            else:  # markers take turns, so that identical curves both show
+                every = max(1, len(steps) // 5)
+                first = every * order // len(lines)
+                axes.plot(steps, values, markevery=(first, every), **look)
+        low, high = axes.dataLim.intervaly
+        if 0 < 200 * low < high:  # one explosion would flatten all the rest
+            axes.set_yscale("log")
+        return _data_uri(axes)
+
+
+def distribution_plot(steps: Sequence[int], histograms: Sequence[Histogram | None]) -> str:
+    """The median as a line, inside ever paler bands out to the extremes."""
+    levels = np.array([_percentiles(histogram) for histogram in histograms]).T
+    x = np.array(steps, float)
+    if len(set(steps)) == 1:  # one step has no width
+        x, levels = x[-1] + np.array([-0.5, 0.5]), levels[:, [-1, -1]]
+    with _axes(2.6, 1.7) as axes:
+        for band in range(4):
+            axes.fill_between(x, levels[band], levels[-1 - band], fc=_COLOURS[0], alpha=0.2)
+        axes.plot(x, levels[4], color="black", linewidth=1)
+        return _data_uri(axes)
+
+
+def swatch(style: int) -> str:
+    """A piece of line, for a legend."""
+    with _axes(0.5, 0.16) as axes:
+        axes.set_position((0, 0, 1, 1))
+        axes.set_axis_off()
+        axes.plot([0, 1, 2], [0, 0, 0], markevery=[1], **_style(style))
+        return _data_uri(axes)
+
+
+def _style(number: int) -> dict[str, Any]:
+    return {
+        "color": _COLOURS[number % len(_COLOURS)],
+        "linestyle": _DASHES[number % len(_DASHES)],
+        "marker": _MARKERS[number % len(_MARKERS)],
+        "markersize": 4.5,
+        "markerfacecolor": "white",
+        "linewidth": 1.2,
+    }
+
+
+def _drawable(values: Any) -> np.ndarray:
+    """NaN leaves a gap. So do infinities, and numbers too large to lay out an axis for."""
+    array = np.array(values, float)
+    return np.where(np.abs(array) < 1e100, array, np.nan)
+
+
+def _percentiles(histogram: Histogram | None) -> np.ndarray:
+    left, right, counts = map(_drawable, histogram or ([], [], []))
+    filled = counts > 0
+    if not filled.any():
+        return np.full(len(PERCENTILES), np.nan)
+    below = np.cumsum(counts[filled])
+    ranks = np.column_stack([below - counts[filled], below]).ravel() / below[-1] * 100
+    return np.interp(PERCENTILES, ranks, np.column_stack([left[filled], right[filled]]).ravel())
+
+
+@contextmanager
+def _axes(width: float, height: float) -> Iterator[Axes]:
+    with matplotlib.rc_context():  # the user's own settings stay out, and stay as they are
+        matplotlib.rcdefaults()
+        matplotlib.rcParams.update(_LOOK)
+        left, bottom = 0.6 / width, 0.42 / height  # room for the labels, which is set in inches
+        box = (left, bottom, abs(0.95 - left), abs(0.92 - bottom))
+        axes = Figure(figsize=(width, height)).add_axes(box, xlabel="step")
+        axes.xaxis.set_major_locator(
+            MaxNLocator(round(width * 1.5), steps=[1, 2, 5], integer=True, min_n_ticks=1)
+        )
+        axes.yaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5]))
+        yield axes
+
+
+def _data_uri(axes: Axes) -> str:
+    svg = io.BytesIO()
+    no_metadata = dict.fromkeys(["Creator", "Date", "Format", "Type"])
+    axes.figure.savefig(svg, format="svg", metadata=no_metadata)  # type: ignore[union-attr]
+    return "data:image/svg+xml;base64," + base64.b64encode(svg.getvalue()).decode()

@@ -1,0 +1,144 @@
+import json
+import math
+import os
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from event_files import histogram, hparams, image, restart, scalars, tensor, text, write_events
+from tutor import TutorError, write_report
+from tutor.cli import main
+from tutor.logs import Histogram, load_log
+from tutor.views import plots, report_parts
+
+PUBLIC = Path(__file__).parents[3] / "shared" / "event-logs"
+MARKUP = "<script>document.title='ran'</script>\"><img src=x> $\\frac$ {{ 7*7 }} 손실"
+
+
+def write_log(folder, tag, loss, **flags):
+    weights = [histogram(tag + "h", [(-step, 0, 5), (0, step, 5)], step) for step in (1, 2)]
+    picture = image(tag + "i", [[[0, 255], [255, 0]]], 1)
+    others = [text(tag + "t", tag, 1), hparams({tag: tag})]
+    write_events(folder / "train", scalars(tag, loss), weights, picture, others)
+    manifest = {"format": "tutor-run", "version": 1, "flags": {tag: tag, **flags}}
+    (folder / "tutor-run.json").write_text(json.dumps(manifest))
+    return folder
+
+
+def test_the_page_in_a_browser(tmp_path, browser):
+    a = write_log(tmp_path / "a" / "logs", MARKUP, [3, 2, 1], seed=0)
+    b = write_log(tmp_path / "b" / "logs", MARKUP, [3, 2, math.nan], seed=1)
+    output = write_report([a, str(b)], tmp_path / "new folder" / "report.html")
+    with browser.new_page() as page:
+        requests = []
+        page.on("request", lambda request: requests.append(request.url))
+        page.goto(output.as_uri())
+        assert [url for url in requests if not url.startswith("data:")] == [output.as_uri()]
+        assert page.title() == "Report on a/logs, b/logs"
+        assert page.locator("script").count() == 0
+        assert page.locator(".verdict").all_inner_texts() == [
+            "a/logs: The log is healthy (1 note).",
+            "b/logs: The log has problems: 1 error, 1 note.",
+            "The logs differ at level 'values'.",
+        ]
+        assert page.locator("h2").all_inner_texts() == [
+            *("Findings", "Curves", "Distributions", "Images", "Text"),
+            *("Hyperparameters", "Manifests"),
+        ]
+        assert page.locator("figcaption").first.inner_text() == MARKUP
+        assert page.locator(".legend").inner_text().split() == [
+            *("a/logs/train", "1", "b/logs/train", "nan")
+        ]
+        assert page.locator(".differs th").all_inner_texts() == ["flags: seed"]
+        assert page.evaluate("[...document.images].map(i => i.naturalWidth > 0)") == [True] * 5
+        page.set_viewport_size({"width": 400, "height": 800})
+        assert page.evaluate("document.documentElement.scrollWidth") == 400
+
+
+def test_odd_values_still_give_a_page(tmp_path):
+    extremes = [1e308, -1e308, math.inf]
+    write_events(
+        tmp_path / "log",
+        [tensor("wide", "scalars", 0, dtype="DT_DOUBLE", double_val=[v]) for v in extremes],
+        scalars("never", [math.nan] * 200),
+        scalars("far", [3e38, -3e38], [-(2**63), 2**63 - 1]),
+        histogram("empty", [], 0),
+        histogram("nan", [(math.nan, math.inf, 1), (0, 1, math.nan)], 0),
+        tensor("no picture", "images", 0, [3], dtype="DT_STRING", string_val=[b"1", b"1", b"<svg"]),
+        [tensor(kind, kind, 0) for kind in ("scalars", "histograms", "images", "text", "hparams")],
+    )
+    write_events(tmp_path / "empty")
+    logs = [tmp_path / "log", tmp_path / "empty"]
+    page = write_report(logs, tmp_path / "a.html").read_text(encoding="utf-8")
+    assert page.count("<figure>") == 9
+    assert "Left out: 1 more images" in page
+    assert "empty-run" in page
+
+
+def test_a_large_log_is_capped_and_says_so(tmp_path, monkeypatch):
+    monkeypatch.setitem(report_parts.MOST_PANELS, "scalar", 1)
+    long = np.random.default_rng(0).random(1500)
+    for run in range(14):
+        write_events(tmp_path / "log" / str(run), scalars("a", [1]), scalars("loss", long))
+    page = write_report(tmp_path / "log", tmp_path / "a.html").read_text(encoding="utf-8")
+    assert "Curves of loss" in page
+    assert "Left out: 2 more runs" in page
+    assert "Left out: 1 more tags" in page
+    assert len(page) < 300_000
+
+
+def test_a_resumed_run_has_no_zig_zag(tmp_path):
+    write_events(
+        tmp_path, restart(0), scalars("x", [0, 1, 9, 9]), restart(2), scalars("x", [2], [2])
+    )
+    (panel,) = report_parts.sections(load_log(tmp_path).runs)["scalar"].panels
+    assert panel["plot"] == plots.curve_plot([plots.Line(0, [0, 1, 2], [0, 1, 2])])
+
+
+def test_percentiles_agree_with_numpy():
+    values = np.random.default_rng(0).normal(size=100_000)
+    counts, edges = np.histogram(values, 200)
+    found = plots._percentiles(Histogram(edges[:-1], edges[1:], counts))
+    assert found == pytest.approx(np.percentile(values, plots.PERCENTILES), abs=0.005)
+
+
+def test_lines_differ_without_colour():
+    looks = [plots._style(number) for number in range(report_parts.MOST_LINES)]
+    assert len({(look["linestyle"], look["marker"]) for look in looks}) == len(looks)
+
+
+def test_the_command_never_harms_a_log_or_an_earlier_page(tmp_path, capsys, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    file = write_events("log", scalars("x", [1]))
+    archive = shutil.make_archive("log", "zip", "log")
+    assert main(["report", "log", "-o", "a.html"]) == 0
+    assert capsys.readouterr().out == "Wrote a.html\n"
+    before = {path: Path(path).read_bytes() for path in (file, archive, "a.html")}
+    for log, output in [("log", file), (archive, archive), ("log", "log"), ("no", "a.html")]:
+        assert main(["report", log, "-o", str(output)]) == 2
+    assert main(["report", "log", "-o", "a.html/b.html"]) == 2
+    assert "cannot be written" in capsys.readouterr().err
+    assert before == {path: Path(path).read_bytes() for path in before}
+    assert sorted(os.listdir()) == ["a.html", "log", "log.zip"]
+    with pytest.raises(TutorError, match="at least one log"):
+        write_report([], "a.html")
+
+
+def test_two_logs_of_the_default_size_stay_under_5_mb(tmp_path):
+    """Noise is the worst case for a plot's size. The demo has 19 scalars and 8 histograms."""
+    rng = np.random.default_rng(0)
+    lines = [plots.Line(i, range(n), rng.random(n)) for i, n in enumerate([900, 100] * 2)]
+    edges = [np.sort(rng.normal(size=31)) for _ in range(50)]
+    histograms = [Histogram(e[:-1], e[1:], rng.random(30)) for e in edges]
+    curve, bands = plots.curve_plot(lines), plots.distribution_plot(range(50), histograms)
+    assert 19 * len(curve) + 8 * 4 * len(bands) < 3_000_000
+
+
+@pytest.mark.skipif(not PUBLIC.is_dir(), reason="../shared/event-logs is absent")
+def test_public_logs(tmp_path):
+    logs = [PUBLIC / "tf2-images-hparams", PUBLIC / "trax-restarts", PUBLIC / "tf1-graph-only"]
+    page = write_report(logs, tmp_path / "a.html").read_text(encoding="utf-8")
+    for part in ("Confusion Matrix", "gin_config", "Warning: steps-go-back", "Hyperparameters"):
+        assert part in page
