@@ -20,8 +20,8 @@ class Validation(Comparison):
     """A comparison that prints itself. It is true if the logs match."""
 
     def __repr__(self) -> str:
-        lines = (line if len(line) < _WIDEST else line[:_WIDEST] + "..." for line in _lines(self))
-        return "\n".join(map(printable, lines))
+        lines = map(printable, _lines(self))
+        return "\n".join(line if len(line) < _WIDEST else line[:_WIDEST] + "..." for line in lines)
 
 
 def validate_logs(
@@ -59,8 +59,8 @@ def validate_logs(
         a, b = _demo_logs()
     if a is None or b is None:
         raise TutorError("Name two logs to compare, or none to compare the two demos' logs.")
-    logs = [load_log(path, values=level == "values") for path in (a, b)]
-    if logs[0].runs and _real_files(logs[0]) == _real_files(logs[1]):
+    logs = [_load(path, level) for path in (a, b)]
+    if _real_files(logs[0]) == _real_files(logs[1]):
         raise TutorError(
             f"'{printable(logs[0].path)}' and '{printable(logs[1].path)}' are the same log, which "
             "would match itself. Name two different logs."
@@ -96,6 +96,15 @@ def _demo_logs() -> tuple[str, str]:
                 f"There is no demo log in {folder}. Write it with '{command}', or name two logs."
             )
     return DEMO_A, DEMO_B
+
+
+def _load(path: str | os.PathLike[str], level: str) -> Log:
+    exists = os.path.exists(os.path.expanduser(path))
+    if exists and (log := load_log(path, values=level == "values")).runs:
+        return log
+    from tutor.checks.nearby import no_logs_error
+
+    raise no_logs_error(path)
 
 
 def _real_files(log: Log) -> set[str]:

@@ -6,8 +6,9 @@ import re
 from collections.abc import Iterator
 from typing import IO, Any
 
+from tutor.checks.nearby import load_or_point_nearby
 from tutor.errors import TutorError
-from tutor.logs import Log, Series, load_log
+from tutor.logs import Log, Series
 from tutor.logs.values import decode, decode_scalars
 from tutor.text import csv_cell, printable
 
@@ -27,11 +28,9 @@ _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")  # not tab 
 def load_for_table(path: str | os.PathLike[str], kind: str) -> Log:
     if not isinstance(kind, str) or kind not in COLUMNS:
         raise TutorError(f"The kind must be one of {', '.join(COLUMNS)}, not {kind!r}.")
-    log = load_log(path)
+    log = load_or_point_nearby(path)
     if log.is_empty:
-        why = "It holds no event files: name the folder that the program wrote its log to."
-        if log.runs:
-            why = [*damage_warnings(log), "Flush or close the writer, then try again."][0]
+        why = [*damage_warnings(log), "Flush or close the writer, then try again."][0]
         raise TutorError(f"There is nothing to read in '{printable(log.path)}'. {why}")
     return log
 

@@ -23,7 +23,8 @@ class Contrast(NamedTuple):
 
 def differ(kind: str, a: bytes, b: bytes, options: Options) -> bool:
     """For two values whose bytes are not the same."""
-    if options.exact and kind != "hparams" and _encoding(a) == _encoding(b):
+    is_exact = options.exact or kind == "text"
+    if is_exact and kind != "hparams" and _encoding(a) == _encoding(b):  # hparams hold a time
         return True
     return _decoded_contrast(kind, a, b, options) is not None
 
@@ -39,8 +40,8 @@ def _encoding(blob: bytes) -> tuple:
         return ()
     value = Summary.Value.FromString(blob)
     tensor = value.tensor
-    is_packed = tensor.dtype != 7 and bool(tensor.tensor_content)
-    is_listed = not is_packed and not tensor.string_val  # a list may leave out repeats
+    is_packed = bool(tensor.tensor_content)
+    is_listed = tensor.dtype and not is_packed and not tensor.string_val  # may leave out repeats
     return value.WhichOneof("value"), tensor.dtype, is_packed, len(blob) if is_listed else 0
 
 

@@ -1,0 +1,25 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tutor.text import csv_cell, printable
+
+
+def test_printable_escapes_only_what_a_terminal_would_obey():
+    assert printable("손실 loss/é") == "손실 loss/é"
+    assert printable("a\x1b[2J\r\n\x9b\u202e\udcff") == r"a\x1b[2J\r\n\x9b\u202e\udcff"
+
+
+@given(st.text())
+def test_printable_gives_one_line(text):
+    assert len(f"{printable(text)}.".splitlines()) == 1
+
+
+@pytest.mark.parametrize("text", ["=1+1", "+1", "-1", "@SUM(A1)", "\t=1", "\r=1", " =1", "＝1"])
+def test_formulas_stay_text(text):
+    assert csv_cell(text) == "'" + text
+
+
+@pytest.mark.parametrize("text", ["", "loss", "a=1", "."])
+def test_plain_cells_are_left_alone(text):
+    assert csv_cell(text) == text
