@@ -1,5 +1,6 @@
 """Finding a log's files, the record framing, damage, ordinary mess and the limits."""
 
+import errno
 import gzip
 import json
 import os
@@ -226,6 +227,22 @@ def test_points_past_the_memory_budget_read_the_same(tmp_path, monkeypatch):
         assert series.scalars() == list(series.steps) == list(series.values()) == numbers
         assert [series.value(index) for index in (0, 37, -1)] == [0, 37, 99]
     assert run.scopes == {"a"}
+
+
+def test_a_full_disk_and_an_unreadable_file_are_clear_errors(file, monkeypatch):
+    def fail(code):
+        def raise_error(*args, **options):
+            raise OSError(code, os.strerror(code))
+
+        return raise_error
+
+    monkeypatch.setattr(events, "MEMORY_BUDGET", 0)
+    monkeypatch.setattr("tempfile.TemporaryFile", fail(errno.ENOSPC))
+    with pytest.raises(TutorError, match="temporary disk space.*TMPDIR"):
+        load_log(file)
+    monkeypatch.setattr("tutor.logs.sources._open", fail(errno.EACCES))
+    with pytest.raises(TutorError, match="cannot be read: Permission denied"):
+        load_log(file)
 
 
 def test_validating_imports_neither_tensorflow_nor_numpy(file, tmp_path):

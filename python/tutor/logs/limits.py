@@ -6,4 +6,5 @@ EVENT_FILES = 20_000
 FOLDER_ENTRIES = 1_000_000  # files and folders of any kind, also in a zip
 SERIES = 500_000  # tags, added up over all runs
 MANIFEST_BYTES = 1 << 20
-TENSOR_ELEMENTS = 1 << 24  # for a tensor stored as one value to repeat
+REPEATED_ELEMENTS = 1 << 16  # of a tensor that is stored as one value to repeat
+PIXELS = 1 << 24  # of a picture that is to be decoded

@@ -15,7 +15,7 @@ def pixels(encoded: bytes) -> np.ndarray | None:
     try:
         with warnings.catch_warnings(action="ignore"):
             picture = PIL.Image.open(io.BytesIO(encoded), formats=("PNG", "JPEG", "GIF"))
-            if picture.width * picture.height > limits.TENSOR_ELEMENTS:
+            if picture.width * picture.height > limits.PIXELS:
                 return None
             return np.asarray(picture.convert("RGBA") if picture.mode == "P" else picture)
     except Exception:  # Pillow has no one class for the ways in which a picture can be broken

@@ -29,6 +29,16 @@ def load_log(path: str | os.PathLike[str], *, values: bool = True) -> Log:
     With `values=False`, points keep their steps and times only. Graphs are kept either way.
     """
     label = os.fspath(path)
+    try:
+        return _load(label, values)
+    except OSError as error:
+        raise TutorError(
+            f"'{printable(str(error.filename or label))}' cannot be read: {error.strerror}. "
+            "Check that you may read it, or name a folder without it."
+        ) from None
+
+
+def _load(label: str, values: bool) -> Log:
     place = os.path.expanduser(label)
     if os.path.isdir(place):
         return load_sources(label, folder_sources(place), values=values)

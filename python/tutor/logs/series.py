@@ -1,5 +1,6 @@
 """One tag's points. A large log's points wait in a temporary file, so memory stays flat."""
 
+import contextlib
 import pickle
 import weakref
 from array import array
@@ -7,6 +8,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import IO, Any, NamedTuple
 
+from tutor.errors import TutorError
 from tutor.logs.values import decode, decode_scalars
 
 
@@ -23,6 +25,11 @@ def _empty_chunk() -> Chunk:
     return Chunk(array("q"), array("d"), array("q"), [])
 
 
+def _discard(file: IO[bytes]) -> None:
+    with contextlib.suppress(OSError):  # on a full disk, close() fails to flush once more
+        file.close()
+
+
 class Store:
     """The temporary file that one log's series overflow into."""
 
@@ -31,12 +38,19 @@ class Store:
         import tempfile
 
         file = tempfile.TemporaryFile(prefix="tutor-")  # noqa: SIM115
-        weakref.finalize(self, file.close)
+        weakref.finalize(self, _discard, file)
         return file
 
     def save(self, chunk: Chunk) -> int:
-        offset = self.file.seek(0, 2)
-        pickle.dump(chunk, self.file, protocol=5)
+        try:
+            offset = self.file.seek(0, 2)
+            pickle.dump(chunk, self.file, protocol=5)
+            self.file.flush()
+        except OSError as error:
+            raise TutorError(
+                f"A log this large needs temporary disk space ({error.strerror}). Free about as "
+                "much as the log takes, or set TMPDIR to a folder that has it."
+            ) from None
         return offset
 
     def load(self, offset: int) -> Chunk:

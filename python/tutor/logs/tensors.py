@@ -46,7 +46,7 @@ def to_array(tensor: Any) -> np.ndarray:
 
 def _from_list(items: list, dtype: str, size: int) -> np.ndarray:
     """A list that is too short repeats its last item, or zero."""
-    if len(items) < size <= limits.TENSOR_ELEMENTS:
+    if len(items) < size <= limits.REPEATED_ELEMENTS:
         items += (items[-1:] or [b"" if dtype == "O" else 0]) * (size - len(items))
     try:
         return np.array(items, dtype)
