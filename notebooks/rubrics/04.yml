@@ -1,0 +1,71 @@
+version: 1
+title: One model, two languages
+exercises:
+  "4.1":
+    title: Make it repeat
+    hint: Run the exercise's cell first. It writes the log.
+    checks:
+      - same: [first, again]
+        hint: Draw the rows with the stateless twin of that op, as section 1 does.
+      - different: [first, seed_1]
+        tags: [input]
+        says: another seed gets other batches
+        hint: Use the function's argument seed in the seed of the draw.
+      - run: first
+        scalar: train/loss
+        points: 20
+        last: {above: 0.45, below: 1.2}
+        says: the loss falls as it does when every step gets a new batch
+        hint: A loss that falls too well has seen one batch twenty times. Put the step in the seed.
+  "4.2":
+    title: One bug for each level
+    hint: Run the exercise's cell first. It writes the log.
+    checks:
+      - run: original
+        scalar: train/loss
+        first_step: 1
+        first: {about: 2.6881, within: 0.002}
+        says: the original is unchanged
+        hint: Mend the port, and leave the functions of section 3 as they were.
+      - same: [original, port]
+        level: tags
+        hint: A name scope goes into the tag of every summary inside it.
+      - same: [original, port]
+        level: steps
+        hint: Compare the first step of each tag in the two runs.
+      - same: [original, port]
+        hint: >-
+          Look at the port's digits in TensorBoard. Pixels are stored row by row, so reshape in
+          that order: NumPy's default, or array_reshape() in R.
+  "4.3":
+    title: Two bugs in the arithmetic
+    hint: Run the exercise's cell first. It writes the log.
+    checks:
+      - run: original
+        scalar: train/loss
+        first_step: 1
+        first: {about: 2.6881, within: 0.002}
+        says: the original is unchanged
+        hint: Mend the port, and leave the functions of section 3 as they were.
+      - same: [original, port]
+        tags: [input]
+        hint: The first step is step 1. Which images should it get?
+      - same: [original, port]
+        rtol: 0.0001
+        hint: >-
+          Divide one loss by the other at step 1. The cross entropy adds up each image's ten terms,
+          which lie along axis 1, and then takes the mean over the images.
+  "4.4":
+    title: Translate a blog post
+    hint: Run the exercise's cell first. It writes the log.
+    checks:
+      - scalar: train/loss
+        at: {1: {about: 3.0835, within: 0.002}}
+        hint: >-
+          Translate every line. Two calls need thought: what did dropout's second argument mean,
+          and what did tf.div do with floats?
+      - scalar: train/loss
+        at: {20: {about: 1.0976, within: 0.005}}
+        hint: >-
+          Step 1 is right, so the gradient differs. Compute the penalty with TensorFlow's ops, so
+          that the tape sees it.
