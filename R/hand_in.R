@@ -10,7 +10,7 @@
 #' @param rubric The rubric file, for a lesson that has its own.
 #' @return A list with `path`, which is `NULL` if no exercise has a log yet, and `passed`, a logical
 #'   vector named by exercise.
-#' @seealso [check_exercise()]
+#' @seealso [check_exercise()], [grade_submissions()]
 #' @examples
 #' \donttest{
 #' log_dir <- file.path(tempfile(), "logs")

@@ -33,5 +33,5 @@ hand_in(1, log_dir = log_dir)
 }
 }
 \seealso{
-\code{\link[=check_exercise]{check_exercise()}}
+\code{\link[=check_exercise]{check_exercise()}}, \code{\link[=grade_submissions]{grade_submissions()}}
 }

@@ -53,7 +53,8 @@ def read_text(path: str | os.PathLike[str], what: str) -> str:
     text = _decoded(data, encoding) if encoding else None
     if text is None or "\0" in text:
         raise TutorError(f"Cannot tell how {name} is encoded. Save the {what} as UTF-8.")
-    return text.lstrip("\ufeff").rstrip("\x1a")
+    text = text.lstrip("\ufeff").rstrip("\x1a").replace("\xa0", " ")
+    return re.sub(r"(?m)^```\w*(?=\r?$)", "", text)  # what comes along when pasted from a page
 
 
 def _decoded(data: bytes, encoding: str) -> str | None:

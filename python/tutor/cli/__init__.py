@@ -16,6 +16,7 @@ from tutor.errors import TutorError
 COMMANDS: dict[str, str] = {
     "board": "Start TensorBoard for a folder of logs.",
     "export": "Write the scalars of a log as CSV.",
+    "grade": "Grade the logs that a class handed in.",
     "inspect": "Say what a log holds and what is wrong with it.",
     "lessons": "Hand out the lessons as notebooks.",
     "report": "Write one HTML page about one or more logs.",

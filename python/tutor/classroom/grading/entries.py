@@ -1,6 +1,6 @@
 """One view of the files in a folder and the files in a zip."""
 
-import lzma
+import io
 import os
 import re
 import stat
@@ -17,7 +17,7 @@ from tutor.logs.sources import composed
 
 # zipfile raises RuntimeError for a password, and the last three for nonsense in its tables.
 ZIP_ERRORS = (
-    *(zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError),
+    *(zipfile.BadZipFile, zlib.error, EOFError, RuntimeError),
     *(OSError, ValueError, OverflowError),
 )
 _UTF8_FLAG = 0x800
@@ -84,7 +84,7 @@ def disk_entries(path: Path, depth: int = 100) -> Iterator[Entry]:
                 kind, size = "file", status.st_size
         except OSError:
             pass
-        yield Entry(parts, kind, size, partial(open, place, "rb"))
+        yield Entry(parts, kind, size, partial(io.FileIO, place))
         wanted = sorted((name for name in names if not is_litter(name)), reverse=True)
         waiting += [(place / name, (*parts, disk_name(name))) for name in wanted]
 

@@ -95,13 +95,14 @@ def _op(pattern: str, value: Node) -> Demand:
 
 def _edge(source: str, target: str) -> Demand:
     def fault(graph: Graph, place: Place) -> str | None:
-        inputs = defaultdict(list)
+        inputs: dict[str, list[str]] = defaultdict(list)
         for node in graph.nodes:
             inputs[node.name] += node.inputs
         for pattern in (source, target):
             if not matching(pattern, inputs):
                 return _lacks(graph, pattern)
-        upstream, waiting = set(), matching(target, inputs)
+        upstream: set[str] = set()
+        waiting = matching(target, inputs)
         while waiting:
             new = set(inputs[waiting.pop()]) - upstream
             upstream |= new

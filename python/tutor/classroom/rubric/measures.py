@@ -58,7 +58,7 @@ def counted_points(run: Run, series: Series, from_step: float = -math.inf) -> Se
         points = zip(chunk.steps, chunk.positions, strict=True)
         keep = [step >= from_step and restarts.keep(step, position) for step, position in points]
         for column, source in zip(kept.tail, chunk, strict=True):
-            column.extend(compress(source, keep))  # type: ignore[attr-defined, call-overload]
+            column.extend(compress(source, keep))  # type: ignore[attr-defined, arg-type]
     return kept
 
 

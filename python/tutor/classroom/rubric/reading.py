@@ -43,6 +43,10 @@ class Rubric:
     title: str
     exercises: dict[str, Exercise]
 
+    @property
+    def max_score(self) -> float:
+        return round(sum(exercise.points for exercise in self.exercises.values()), 6)
+
 
 def load_rubric(lesson: int | str | None, rubric: str | os.PathLike[str] | None) -> Rubric:
     """The instructor's own file if one is named, or else the lesson's."""
@@ -83,7 +87,7 @@ def _exercise(key: Node, node: Node) -> Exercise:
     fields = node.fields(["title", "points", "hint", "folder", "checks"], "an exercise")
     if "checks" not in fields:
         key.fail(f"exercise {name} needs 'checks:', with a list of checks under it.")
-    points = fields["points"].number() if "points" in fields else 1
+    points = fields["points"].number() if "points" in fields else 1.0
     if points < 0:
         fields["points"].fail("points cannot be negative.")
     folder = name if NUMBERED.fullmatch(name) else WHOLE

@@ -1,0 +1,121 @@
+import re
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from class_work import RUBRIC
+from tutor import TutorError
+from tutor.classroom.rubric import run_checks
+from tutor.classroom.rubric.check import matching
+from tutor.classroom.rubric.reading import load_rubric, parse_rubric
+
+DOCS = Path(__file__).parents[2] / "docs"
+
+
+def outline(rubric):
+    return [
+        (e.name, e.title, e.points, e.folder, [(c.says, c.hint) for c in e.checks])
+        for e in rubric.exercises.values()
+    ]
+
+
+def test_names_stay_text_and_numbered_ones_name_their_folder():
+    rubric = parse_rubric(RUBRIC + "  health: {checks: {inspect: healthy}}\n", "r.yml")
+    assert {name: e.folder for name, e in rubric.exercises.items()} == {
+        "9.1": "9.1",
+        "9.10": "9.10",
+        "health": ".",
+    }
+    assert rubric.max_score == 4
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("last: {b", "lats: {b", "line 10, column 36: 'lats' is not a key .* Did you mean 'last'"),
+        ("scalar: loss", "scaler: loss", "line 10, column 22: .* Did you mean 'scalar'"),
+        ("below: 0.2", "below: low", "line 10, column 50: expected a number.* found 'low'"),
+        ("below: 0.2", "below: 0,2", "line 10, column 52: '2' is not a key of a condition"),
+        ("below: 0.2", "about: 0.2", "line 10, column 42: 'about' and 'within' go together"),
+        ("{below: 0.2}", "{}", "line 10, column 42: this condition is empty"),
+        ("last: 63", "last: ", "line 13, column 31: expected a number.* found nothing"),
+        ("last: 63", "trend: up", "line 13, .* Use rises, falls, flat"),
+        ("last: 63", "image: x", "line 13, column 26: this check has both 'scalar' and 'image'"),
+        ("scalar: answer, ", "", "line 13, column 9: this check has no subject"),
+        ("runs: [train]", "inspect: [stuck]", "line 8, .* Did you mean 'stuck-step'"),
+        ("runs: [train]", "same: [a, a]", "line 8, .* two different runs"),
+        ("runs: [train]", "same: a", "line 8, .* two names"),
+        ("runs: [train]", "runs: *train", "line 8, column 15: this is not YAML"),
+        ("    points", "\tpoints", "line 6, column 1: .* Indent with spaces"),
+        ("points: 2", "points: -2", "line 6, column 13: points cannot be negative"),
+        ("points: 2", "folder: ../x", "line 6, column 13: name a folder inside"),
+        ("9.10:", "9.1:", "line 11, column 3: '9.1' stands here a second time"),
+        ("      - {scalar: answer, last: 63}\n", "", "line 12, .* at least one entry"),
+        ("version: 1\n", "", "line 1, column 1: a rubric needs the line 'version: 1'"),
+        ("version: 1", "version: 2\nnew: key", "line 1, column 10: .* Update tutor"),
+        ("Falling", "Fall\x1bing", "line 2, column 12: remove this control character"),
+    ],
+)
+def test_a_mistake_is_named_with_its_place(old, new, message):
+    assert old in RUBRIC
+    with pytest.raises(TutorError, match=f"^r.yml, {message}"):
+        parse_rubric(RUBRIC.replace(old, new), "r.yml")
+
+
+def test_aliases_work_but_cannot_run_away():
+    shared = "version: 1\nexercises: {a: &a {points: 2, checks: {runs: x}}, b: {<<: *a, points: 3}}"
+    assert parse_rubric(shared, "r.yml").max_score == 5
+    doubling = "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(40))
+    for text in ("a0: &a0 x\n" + doubling, "a: &a [*a]", "[" * 5000):
+        with pytest.raises(TutorError, match="at most 100,000 parts|nests too deeply"):
+            parse_rubric(text, "r.yml")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_a_rubric_from_notepad_reads_like_a_clean_one(tmp_path, encoding):
+    text = RUBRIC.replace("Train for longer.", "Réessayez – it’s close")
+    pasted = f"```yaml\n{text}```".replace(": ", ":\xa0").replace("\n", "\r\n")
+    (tmp_path / "r.yml").write_bytes(pasted.encode(encoding))
+    assert outline(load_rubric(None, tmp_path / "r.yml")) == outline(parse_rubric(text, "r.yml"))
+
+
+def test_files_and_lessons_that_cannot_be_used(tmp_path):
+    (tmp_path / "big.yml").write_text("#" * 1_000_001)
+    (tmp_path / "empty.yml").touch()
+    for name, message in {"big": "1 MB", "empty": "is empty", "none": "Cannot read"}.items():
+        with pytest.raises(TutorError, match=message):
+            load_rubric(None, tmp_path / f"{name}.yml")
+    for lesson, message in {99: "no lesson 99", "three": "whole number", 3.5: "whole"}.items():
+        with pytest.raises(TutorError, match=message):
+            load_rubric(lesson, None)
+
+
+def test_the_documented_examples_and_findings_are_real():
+    for page in ("rubrics.md", "grading.md"):
+        for block in re.findall(r"```yaml\n(.*?)```", (DOCS / page).read_text("utf-8"), re.DOTALL):
+            if not block.startswith("version"):
+                block = "version: 1\nexercises:\n x:\n  checks:\n" + re.sub("(?m)^", "   ", block)
+            assert parse_rubric(block, page).max_score > 0
+    findings = (DOCS / "inspect.md").read_text("utf-8")
+    codes = re.findall(r"(?m)^\| `([a-z-]+)` \| (?:error|warning|note)", findings)
+    assert set(codes) == set(run_checks.CODES)
+
+
+WORDS = re.findall(r"\w+|\W", RUBRIC)
+
+
+@given(st.integers(0, len(WORDS)), st.integers(0, 3), st.sampled_from([*"[]{}:,-*&!?|\n", *WORDS]))
+def test_a_mangled_rubric_is_read_or_refused_cleanly(start, length, word):
+    with suppress(TutorError):
+        assert parse_rubric(
+            "".join([*WORDS[:start], word, *WORDS[start + length :]]), "r"
+        ).exercises
+
+
+@given(st.text("ab*[.", max_size=6), st.text("ab/[.", max_size=8))
+def test_a_star_is_the_only_wildcard(pattern, name):
+    plain = ".*".join(map(re.escape, pattern.split("*")))
+    assert bool(matching(pattern, [name])) == bool(re.fullmatch(plain, name))
