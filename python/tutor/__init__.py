@@ -13,6 +13,7 @@ _HOMES = {
     "TutorError": "tutor.errors",
     "check_exercise": "tutor.classroom.exercise",
     "copy_lessons": "tutor.classroom.handout",
+    "doctor": "tutor.views.checkup",
     "grade_submissions": "tutor.classroom.grading.grade",
     "hand_in": "tutor.classroom.hand_in",
     "inspect_log": "tutor.views.inspection",

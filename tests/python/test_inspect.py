@@ -1,4 +1,5 @@
 import json
+import os
 import re
 import shutil
 import subprocess
@@ -6,10 +7,22 @@ import sys
 from pathlib import Path
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
-from event_files import graph, run_metadata, scalars, tensor, write_events
+from event_files import (
+    graph,
+    histogram,
+    legacy,
+    restart,
+    run_metadata,
+    scalars,
+    tensor,
+    write_events,
+)
 from tutor import TutorError, inspect_log
 from tutor.cli import main
+from tutor.views.inspection import as_json
 
 ROOT = Path(__file__).parents[2]
 
@@ -66,6 +79,34 @@ def test_the_terminal_gets_text_only_and_a_capped_list(tmp_path):
     assert shown.replace("\n", "").isprintable()
     assert shown.count("warning: stuck-step") == 5
     assert "and 2 more stuck-step" in shown
+
+
+STEPS = st.integers(-2, 5) | st.integers(-(2**63), 2**63 - 1)
+TAGS = st.sampled_from(["loss", "acc", "_hparams_/session_start_info", "_hparams_/experiment", ""])
+PLUGINS = st.sampled_from(["scalars", "histograms", "hparams", "text", "graph_keras_model", ""])
+NUMBERS = st.floats(width=32)
+EVENTS = st.one_of(
+    st.builds(legacy, TAGS, STEPS, simple_value=NUMBERS),
+    st.builds(scalars, TAGS, st.lists(NUMBERS, min_size=8, max_size=12)),
+    st.builds(histogram, TAGS, st.lists(st.tuples(NUMBERS, NUMBERS, NUMBERS), max_size=2), STEPS),
+    st.builds(tensor, TAGS, PLUGINS, STEPS, content=st.binary(max_size=4)),
+    st.builds(restart, STEPS),
+)
+FILES = st.tuples(st.lists(EVENTS, max_size=6), st.floats(), st.integers(0, 30), st.booleans())
+
+
+@settings(max_examples=150)
+@given(st.lists(FILES, min_size=1, max_size=3))
+def test_any_log_gets_a_diagnosis(tmp_path_factory, files):
+    log = tmp_path_factory.mktemp("log")
+    for index, (events, time, cut, versioned) in enumerate(files):
+        version = "brain.Event:2" if versioned else None
+        file = write_events(log, *events, time=time, name=f"tfevents.{index}", version=version)
+        file.write_bytes(file.read_bytes()[: -cut or None])
+        os.utime(file, (0, 0))
+    inspection = inspect_log(log)
+    assert json.loads(json.dumps(as_json(inspection), allow_nan=False))["runs"][0]["name"] == "."
+    assert str(inspection).endswith(".")
 
 
 def test_imports_nothing_heavy(tmp_path):

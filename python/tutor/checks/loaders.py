@@ -8,6 +8,7 @@ from bisect import bisect_right
 from collections import deque
 from collections.abc import Sequence
 from functools import cached_property
+from heapq import heappop, heappush
 from operator import lt
 
 from tutor.logs import Run, Series
@@ -40,10 +41,11 @@ class PythonLoader:
     def kept(self, series: Series) -> list[int]:
         """The indices of the points that remain."""
         steps, restarts = series.steps, deque(self.restarts)
-        kept: list[int] = []
+        kept: list[tuple[int, int]] = []  # a heap, with the highest step on top
 
         def drop_from(step: int) -> None:
-            kept[:] = [index for index in kept if steps[index] < step]
+            while kept and steps[kept[0][1]] >= step:
+                heappop(kept)
 
         previous = None
         for index, position in enumerate(series.positions):
@@ -51,11 +53,11 @@ class PythonLoader:
                 drop_from(restarts.popleft().step)
             if position != previous and position in self._backward_events:
                 drop_from(steps[index])
-            kept.append(index)
+            heappush(kept, (-steps[index], index))
             previous = position
         for restart in restarts:
             drop_from(restart.step)
-        return kept
+        return sorted(index for _, index in kept)
 
     def _is_modern_at(self, position: int) -> bool:
         return self._modern[bisect_right(self._headers, position)]

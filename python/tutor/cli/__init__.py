@@ -15,6 +15,7 @@ from tutor.errors import TutorError
 
 COMMANDS: dict[str, str] = {
     "board": "Start TensorBoard for a folder of logs.",
+    "doctor": "Check the R, Python and Jupyter set-up.",
     "export": "Write the scalars of a log as CSV.",
     "grade": "Grade the logs that a class handed in.",
     "inspect": "Say what a log holds and what is wrong with it.",

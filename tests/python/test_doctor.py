@@ -1,0 +1,139 @@
+import gzip
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tomllib
+import venv
+from pathlib import Path
+
+import pytest
+
+from tutor import bundled, doctor
+from tutor.checks import setup, setup_python
+
+ROOT = Path(__file__).parents[2]
+posix_only = pytest.mark.skipif(os.name == "nt", reason="the broken programs are shell scripts")
+
+
+def by_name(checks):
+    return {check.name: check for check in checks}
+
+
+def script(path, code):
+    path.write_text(f"#!/bin/sh\n{code}\n")
+    path.chmod(0o755)
+
+
+@pytest.fixture
+def bare_python(tmp_path):
+    venv.create(tmp_path / "bare env", symlinks=os.name != "nt")
+    return shutil.which("python", path=tmp_path / "bare env" / Path(sys.executable).parent.name)
+
+
+def test_a_working_set_up():
+    checkup = doctor()
+    assert checkup.healthy, checkup
+    checks = by_name(checkup.checks)
+    assert "RETICULATE_PYTHON" in checks["Python for R"].detail
+    assert {"TensorFlow", "TensorFlow from R", "R kernel", "MNIST data"} <= set(checks)
+    assert str(checkup).endswith("All is well.")
+
+
+def test_the_command_with_no_packages_no_r_and_no_jupyter(bare_python, tmp_path):
+    (tmp_path / "tensorflow.py").write_text("raise SystemExit('a student file')")
+    env = {**os.environ, "PATH": str(tmp_path), "PYTHONPATH": str(ROOT / "python")}
+    command = [bare_python, "-m", "tutor", "doctor"]
+    result = subprocess.run(command, env=env, cwd=tmp_path, capture_output=True, text=True)
+    assert (result.returncode, "Traceback" in result.stderr) == (1, False)
+    python = setup_python.quoted(bare_python)
+    assert (
+        "problem TensorFlow: not installed\n"
+        f"          Fix: {python} -m ensurepip && {python} -m pip install tensorflow\n"
+    ) in result.stdout
+    for line in ("problem R: there is no Rscript", "note    Jupyter:", "my_tensorflow.py"):
+        assert line in result.stdout
+    assert result.stdout.endswith("Found 5 problems.\n")
+    assert not re.search(r"install.* (tensorboard-)?tutor\b", result.stdout)
+
+
+@pytest.mark.parametrize(
+    "code, detail",
+    [
+        ("raise ImportError('DLL load failed')", "broken: ImportError: DLL load failed"),
+        ("import os; os._exit(3)", "broken: it crashed with status 3"),
+        pytest.param("import os; os.kill(os.getpid(), 4)", "needs AVX", marks=posix_only),
+        (
+            "from unittest.mock import MagicMock as M; __version__ = '2.9.1'; config = M()\n"
+            "def add(a, b): return a + b",
+            "2.9.1 with no GPU is too old",
+        ),
+    ],
+)
+def test_a_broken_tensorflow(bare_python, tmp_path, monkeypatch, code, detail):
+    (tmp_path / "tensorflow.py").write_text(code)
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    _, check = (c for c, _ in zip(setup_python.package_checks(bare_python), "12", strict=False))
+    assert (check.name, check.status) == ("TensorFlow", "problem")
+    assert detail in check.detail
+    assert re.search("install .*tensorflow", check.fix)
+
+
+def test_a_program_that_hangs(monkeypatch):
+    monkeypatch.setattr(setup_python, "TIMEOUT", 0.2)
+    hang = "import time; time.sleep(60)"
+    assert setup_python.attempt(sys.executable, "-c", hang) == (False, "no answer within 0.2 s")
+
+
+@posix_only
+def test_a_broken_r(tmp_path, monkeypatch):
+    script(tmp_path / "Rscript", "echo 'libR.so: cannot open' >&2; exit 127")
+    monkeypatch.setenv("PATH", str(tmp_path))
+    (check,) = setup._r_checks()
+    assert check.detail.endswith("is broken: libR.so: cannot open")
+
+
+def test_r_without_our_package(tmp_path, monkeypatch):
+    for variable in ("R_LIBS", "R_LIBS_USER"):
+        monkeypatch.setenv(variable, str(tmp_path))
+    check = by_name(setup._r_checks())["R package tutor"]
+    assert check.status == "problem"
+    assert "R CMD INSTALL" in check.fix
+
+
+def test_r_chooses_another_python(bare_python, monkeypatch):
+    monkeypatch.delenv("RETICULATE_PYTHON")
+    monkeypatch.setenv("VIRTUAL_ENV", str(Path(bare_python).parent.parent))
+    checks = by_name(setup._r_checks())
+    assert "bare env" in checks["Python for R"].detail
+    assert checks["Python for R"].detail.endswith("variable VIRTUAL_ENV names it")
+    assert checks["TensorFlow from R"].status == "problem"
+    assert "bare env" in checks["R's TensorFlow"].fix
+
+
+def test_a_kernel_whose_program_is_gone(tmp_path, monkeypatch):
+    (tmp_path / "kernels" / "ir").mkdir(parents=True)
+    (tmp_path / "kernels" / "ir" / "kernel.json").write_text('{"argv": ["/old/R"]}')
+    monkeypatch.setenv("JUPYTER_PATH", str(tmp_path))
+    check = by_name(setup._jupyter())["R kernel"]
+    assert check.detail == "'ir' starts /old/R, which is missing"
+    assert "installspec" in check.fix
+
+
+@pytest.mark.parametrize("content", [None, b"<html>", gzip.compress(b"other")])
+def test_damaged_data(tmp_path, monkeypatch, content):
+    shutil.copy(bundled.DATA / "SHA256SUMS", tmp_path)
+    if content:
+        (tmp_path / "t10k-images-idx3-ubyte.gz").write_bytes(content)
+    monkeypatch.setattr(bundled, "DATA", tmp_path)
+    check = setup._data()
+    assert check.status == "problem"
+    assert "t10k-images" in check.detail
+
+
+def test_every_dependency_is_checked():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    assert {re.split("[<>=]", name)[0] for name in project["dependencies"]} == {
+        *setup_python.PACKAGES
+    }
