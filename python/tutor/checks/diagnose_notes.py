@@ -46,9 +46,8 @@ def _sampled(log: Log) -> Iterator[Finding]:
         message = f"TensorBoard shows a sample of {size:,}{other} of its {len(series):,} points."
         if len(longest) > 1:
             message += f" It also samples the {' and the '.join(list(longest)[1:])}."
-        # A count of 0 is documented to mean "all", but then the dashboards draw nothing.
         sizes = ",".join(f"{plugin}={len(s)}" for plugin, (_, s) in longest.items())
-        fix = f"Give tutor board --all-points, or give TensorBoard --samples_per_plugin={sizes}"
+        fix = f"Add --all-points to tutor board, or run tensorboard --samples_per_plugin={sizes}"
         yield _note("sampled", message, fix, run.name, series.tag)
 
 

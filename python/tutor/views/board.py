@@ -15,6 +15,7 @@ from pathlib import Path
 
 import psutil
 
+from tutor.checks.diagnose_notes import SAMPLE_SIZES
 from tutor.checks.nearby import no_logs_error
 from tutor.errors import TutorError
 from tutor.logs.zips import zip_sources
@@ -22,9 +23,7 @@ from tutor.views.board_frame import show_in_notebook
 
 MAX_BOARDS = 8
 # A count of 0 is documented to mean "all", but then the dashboards draw nothing.
-ALL_POINTS = "--samples_per_plugin=" + ",".join(
-    f"{plugin}=10000000" for plugin in ("scalars", "histograms", "images", "audio", "text")
-)
+ALL_POINTS = "--samples_per_plugin=" + ",".join(f"{name}=10000000" for name in SAMPLE_SIZES)
 
 _boards: dict[tuple[Path, tuple[str, ...]], "Board"] = {}  # the one used longest ago comes first
 
