@@ -2,7 +2,7 @@
 # The R demo: Rscript mnist_summaries.R [flags]. To read it, start at R/model.R and R/train.R.
 
 if (!requireNamespace("tutor", quietly = TRUE)) {
-  message("Error: this R lacks the tutor package. Use: python3 run.py exec Rscript mnist_summaries.R")
+  message("Error: this R lacks tutor. Use: python3 run.py exec Rscript mnist_summaries.R")
   quit(status = 2)
 }
 quit(status = tutor:::demo_command(commandArgs(trailingOnly = TRUE)))

@@ -108,6 +108,9 @@ def install_conda() -> None:
 def install_venv() -> None:
     uv("venv", "--quiet", "--python", CONDA / ("python.exe" if WINDOWS else "bin/python"), VENV)
     uv("pip", "install", "--python", PYTHON, "--no-deps", "-r", ROOT / "requirements.txt")
+    # Without byte code, a Python that may not write it compiles the standard library at each start.
+    for library in [*CONDA.glob("lib/python3.??"), *CONDA.glob("Lib")]:
+        subprocess.run([PYTHON, "-m", "compileall", "-qq", "-j0", library])
     launcher = BIN / ("tutor.cmd" if WINDOWS else "tutor")
     launcher.write_text(
         f'@"{PYTHON}" -P -m tutor %*\n'

@@ -77,7 +77,7 @@ mnist_model <- function(hidden_units, seed) {
     })
 
     with(tf$name_scope("input_reshape"), {
-      digits <- tf$reshape(x[1:10, ], c(-1L, 28L, 28L, 1L))
+      digits <- tf$reshape(x[1:min(10, nrow(x)), ], c(-1L, 28L, 28L, 1L))
       tf$summary$image("input", digits, max_outputs = 10L)
     })
 

@@ -19,6 +19,7 @@
 #' }
 #' @export
 variable_summaries <- function(var) {
+  force(var) # R works out an argument at its first use, which would be inside the scope
   with(tf$name_scope("summaries"), {
     values <- tf$cast(tf$convert_to_tensor(var), tf$float32)
     mean <- tf$reduce_mean(values)

@@ -21,25 +21,33 @@ module <- function(forward, ...) training("module")$Module(forward, ...)
 adam <- function(variables, learning_rate) training("adam")$Adam(variables, learning_rate)
 
 new_run <- function(flags) {
-  if (length(flags) > 0 && (is.null(names(flags)) || !all(nzchar(names(flags))))) {
+  if (sum(nzchar(names(flags))) < length(flags)) {
     abort("Give each argument a name, as in train_mnist(max_steps = 200).")
   }
-  if (anyNA(unlist(flags))) {
-    abort("`", names(which(is.na(unlist(flags))))[1], "` is NA. Give it a value, or leave it out.")
-  }
-  # On Windows, R and Python disagree on what ~ stands for.
-  flags <- reticulate::r_to_py(lapply(flags, function(x) if (is.character(x)) path.expand(x) else x))
+  flags <- Map(check_flag, flags, names(flags))
+  # A wrong flag is refused before TensorFlow loads.
+  check <- python_module("tutor.training.flags", convert = FALSE)$check
+  flags <- with_tutor_errors(check(if (length(flags) > 0) flags else reticulate::dict()))
   versions <- list(
     r = as.character(getRversion()),
     reticulate = as.character(utils::packageVersion("reticulate")),
     r_tensorflow = as.character(utils::packageVersion("tensorflow"))
   )
-  with_tutor_errors({
-    flags <- python_module("tutor.training.flags", convert = FALSE)$check(
-      if (length(flags) > 0) flags else reticulate::dict()
-    )
-    training("run")$Run("r", flags, versions)
-  })
+  progress <- training("progress")
+  progress$print_in_r <- if (!progress$command$started_from_a_shell && !isatty(stdout())) {
+    function(text) {
+      writeLines(text)
+      utils::flush.console()
+    }
+  }
+  with_tutor_errors(training("run")$Run("r", flags, versions))
+}
+
+check_flag <- function(value, name) {
+  if (!is.null(value) && (!is.atomic(value) || length(value) != 1 || is.na(value))) {
+    abort("`", name, "` must be one value, but it is ", deparse1(value), ".")
+  }
+  if (is.character(value)) path.expand(value) else value # on Windows, Python has another ~
 }
 
 with_run <- function(run, code) {
@@ -87,9 +95,6 @@ demo_command <- function(words) {
 #' }
 #' @export
 fast_histogram <- function(name, data, step = NULL, buckets = 30, description = NULL) {
-  if (is.numeric(data) && !inherits(data, "python.builtin.object")) {
-    data <- as.array(data) # a plain vector would be rounded to float32 on the way
-  }
   if (is.double(step)) step <- reticulate::import_builtins(convert = FALSE)$int(step)
   invisible(with_tutor_errors(
     training("histogram")$fast_histogram(name, data, step, whole(buckets), description)

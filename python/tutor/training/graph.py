@@ -28,9 +28,9 @@ def tidy_graph(function: Any, variables: Sequence[tf.Variable]) -> GraphDef:
 
     names = {}
     for node in nodes:
-        if variable := stands_for.get(node.name) is not None and stands_for[node.name].name:
-            names[node.name] = variable.split(":")[0]
-            _make_variable(node, stands_for[node.name])
+        if (variable := stands_for.get(node.name)) is not None:
+            names[node.name] = variable.name.removesuffix(":0")
+            _make_variable(node, variable)
         elif node.op == "Placeholder":  # an argument joins the scope that uses it
             users = [user.name for user in nodes if node.name in user.input and "/" in user.name]
             if users:

@@ -50,8 +50,7 @@ def _kernel(dtype: tf.DType, buckets: int, use_xla: bool) -> Any:
     def histogram(values: tf.Tensor, low: tf.Tensor, high: tf.Tensor) -> tf.Tensor:
         size = tf.size(values, tf.int64)
         low, high = (tf.where(size > 0, tf.cast(end, tf.float64), 0) for end in (low, high))
-        # Graph optimizers turn a plain division into a product, which rounds differently.
-        width = tf.math.xdivy(high - low, buckets)
+        width = _divide(high - low, tf.constant(buckets, tf.float64))
         counts = tf.cast(count(values, low, tf.where(width > 0, width, 1), buckets), tf.int64)
         all_in_last = size * tf.constant([0] * (buckets - 1) + [1], tf.int64)
         counts = tf.where(high - low == 0, all_in_last, counts)
@@ -82,6 +81,14 @@ def _count_by_3(values: tf.Tensor, low: tf.Tensor, width: tf.Tensor, buckets: in
 def _index(values: tf.Tensor, low: tf.Tensor, width: tf.Tensor, buckets: int) -> tf.Tensor:
     """Each value's bucket. NaN and infinity get the spare index `buckets`, which is left out."""
     offsets = tf.cast(values, tf.float64) - low
-    # The maximum is always `width`. It keeps XLA from multiplying by 1 / width instead.
-    position = tf.minimum(offsets / tf.maximum(width, -offsets), buckets - 1)
+    position = tf.minimum(_divide(offsets, width), buckets - 1)
     return tf.where(offsets < float("inf"), tf.cast(position, tf.int32), buckets)
+
+
+def _divide(x: tf.Tensor, y: tf.Tensor) -> tf.Tensor:
+    """x / y for x >= 0 and y > 0.
+
+    The maximum is always y. It stops optimizers from multiplying by 1 / y instead, which rounds
+    differently and would move a value on an edge into the next bucket.
+    """
+    return x / tf.maximum(y, -x)

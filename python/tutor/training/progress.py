@@ -5,17 +5,21 @@ import os
 import shlex
 import subprocess
 import sys
+from collections.abc import Callable
 
 from tqdm import tqdm
 
 from tutor.training import command
+
+# In a notebook or RStudio, Python's output is not R's. R puts its own printing function here.
+print_in_r: Callable[[str], None] | None = None
 
 
 class Progress:
     def __init__(self, first_step: int, last_step: int) -> None:
         self._last_step = last_step
         self._bar = None
-        if sys.stdout.isatty():
+        if print_in_r is None and sys.stdout.isatty():
             self._bar = tqdm(initial=first_step - 1, total=last_step, unit="step", file=sys.stdout)
 
     def update(self, step: int, test_accuracy: float | None) -> None:
@@ -32,6 +36,9 @@ class Progress:
 
 
 def say(text: str) -> None:
+    if print_in_r:
+        print_in_r(text)
+        return
     try:
         print(text, flush=True)
     except BrokenPipeError:  # no one reads any more, as with `| head`; the log still matters

@@ -1,16 +1,18 @@
 """One run of a demo, as its loop sees it. The R demo and the Python demo both drive this class."""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, nullcontext, suppress
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, nullcontext, suppress
+from functools import partial
 from typing import Any, NamedTuple, Self
 
 import tensorflow as tf
 
-from tutor.errors import Diverged, TutorError
+from tutor.errors import Diverged
 from tutor.training import steps, workers
 from tutor.training.adam import Adam
 from tutor.training.batches import Batches
+from tutor.training.failures import explained
 from tutor.training.flags import check
 from tutor.training.folder import RunFolder
 from tutor.training.interrupts import deferred_interrupt
@@ -37,6 +39,7 @@ class Run:
         self._language, self._versions = language, versions or {}
         self._path = given["summaries_dir"]
         self._several = given.get("strategy") == "multiworker"
+        self._explained = partial(explained, self._path, self._several)
         self._recorder: Recorder | None = None  # only the chief has one
         self._profiler: Profiler | None = None
         with self._explained(), ExitStack() as cleanup:
@@ -51,6 +54,8 @@ class Run:
                 self._plan = follow_chief(given, workers.chiefs_message(self.strategy, None))
             self.flags = self._plan.flags
             check_batch(self.flags, self.strategy)
+            if self._several:
+                workers.chiefs_message(self.strategy, None)  # fails unless all accepted the plan
             self._cleanup = cleanup.pop_all()
         self.steps = range(self._plan.step + 1, self.flags.max_steps + 1)
 
@@ -133,6 +138,8 @@ class Run:
             if self._recorder:
                 self._recorder.finish()
             self._cleanup.close()
+        if self._several:
+            workers.wait_for_all(self.strategy)
         if self._recorder and self.flags.profile:
             say_how_to_view()
         if self._recorder:
@@ -151,19 +158,3 @@ class Run:
 
     def __exit__(self, *_: object) -> None:
         self.close()
-
-    @contextmanager
-    def _explained(self) -> Iterator[None]:
-        """Says in plain words what a failed disk, memory or worker means."""
-        try:
-            yield
-        except OSError as error:
-            raise TutorError(self._cannot_write(error.strerror or str(error))) from error
-        except tf.errors.OpError as error:
-            raise
-
-    def _cannot_write(self, reason: str) -> str:
-        return (
-            f"Cannot write the run to {self._path}: {reason}. "
-            "Free some disk space, or choose another --summaries_dir."
-        )

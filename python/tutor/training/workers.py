@@ -2,46 +2,93 @@
 
 import json
 import os
-import re
+import socket
+import time
 from collections.abc import Sequence
+from contextlib import ExitStack, suppress
 from typing import Any
 
 import numpy as np
 import tensorflow as tf
 
 from tutor.errors import TutorError
+from tutor.training.progress import say
 
-TIMEOUT_SECONDS = 60
+START_SECONDS = 120  # for all workers to start
+STEP_SECONDS = 60  # for a worker to answer once they have
 EXAMPLE = (
     '{"cluster": {"worker": ["host1:2222", "host2:2222"]}, "task": {"type": "worker", "index": 0}}'
 )
 
 
 def connect() -> tf.distribute.Strategy:
-    _check_tf_config()
-    options = tf.distribute.experimental.CommunicationOptions(timeout_seconds=TIMEOUT_SECONDS)
-    return tf.distribute.MultiWorkerMirroredStrategy(communication_options=options)
+    addresses, own = _read_tf_config()
+    say(f"Waiting up to {START_SECONDS} s for all {len(addresses)} workers to start.")
+    try:
+        _meet(addresses, own)
+    except OSError as error:
+        raise TutorError(
+            f"The workers did not all meet, as seen from {own}: {error}. Start one for each "
+            "address in TF_CONFIG, and check that its port is free and open to the others."
+        ) from error
+    options = tf.distribute.experimental.CommunicationOptions(timeout_seconds=STEP_SECONDS)
+    try:
+        return tf.distribute.MultiWorkerMirroredStrategy(communication_options=options)
+    except RuntimeError as error:
+        raise TutorError(
+            "--strategy multiworker must be the first use of TensorFlow in a process. "
+            "Restart R or Python."
+        ) from error
 
 
-def _check_tf_config() -> None:
+def _meet(addresses: list[str], own: str) -> None:
+    """Returns once all have called the chief. TensorFlow would wait for ever, deaf to Ctrl-C."""
+    deadline = time.monotonic() + START_SECONDS
+    host, _, port = addresses[0].rpartition(":")
+    chief = host.strip("[]"), int(port)
+    with socket.socket() as probe:  # TensorFlow's own report of a busy port is hard to read
+        probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        probe.bind(("", int(own.rpartition(":")[2])))
+    if own == addresses[0]:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        with ExitStack() as calls, socket.create_server(("", chief[1]), family=family) as server:
+            for _ in addresses[1:]:
+                server.settimeout(max(deadline - time.monotonic(), 0.1))
+                calls.enter_context(server.accept()[0])
+        return
+    while True:
+        try:
+            with socket.create_connection(chief, START_SECONDS) as call:
+                call.recv(1)  # the chief hangs up when all have called
+            return
+        except ConnectionRefusedError:
+            if time.monotonic() > deadline:
+                raise
+            time.sleep(0.2)
+
+
+def _read_tf_config() -> tuple[list[str], str]:
+    """All the addresses, with the chief's first, and this worker's own."""
     text = os.getenv("TF_CONFIG", "")
     try:
         config = json.loads(text)
         cluster, task = config["cluster"], config["task"]
-        addresses = [address for job in cluster.values() for address in job]
+        addresses = [address for job in sorted(cluster) for address in cluster[job]]
         usable = (
             set(cluster) <= {"chief", "worker"}
+            and type(task["index"]) is int
             and task["index"] in range(len(cluster[task["type"]]))
-            and all(re.fullmatch(r".+:\d+", address) for address in addresses)
+            and all(0 < int(address.rsplit(":", 1)[1]) < 65536 for address in addresses)
             and len(set(addresses)) == len(addresses)
         )
-    except (ValueError, KeyError, TypeError, AttributeError):
+    except (ValueError, LookupError, TypeError, AttributeError):
         usable = False
     if not usable:
         raise TutorError(
             f"--strategy multiworker needs TF_CONFIG to list the workers and say which one this "
             f"is, but it is {text or None!r}. Set it like this: {EXAMPLE}"
         )
+    return addresses, cluster[task["type"]][task["index"]]
 
 
 def is_chief(strategy: tf.distribute.Strategy) -> bool:
@@ -53,6 +100,12 @@ def chiefs_message(strategy: tf.distribute.Strategy, message: Any) -> Any:
     """Every worker passes something that JSON can hold, and gets what the chief passed."""
     codes = np.frombuffer(json.dumps(message).encode().ljust(2**14), np.uint8).astype(np.float32)
     return json.loads(_chiefs(strategy, codes).astype(np.uint8).tobytes())
+
+
+def wait_for_all(strategy: tf.distribute.Strategy) -> None:
+    """A worker that left early would look dead to one that is still in its last step."""
+    with suppress(tf.errors.OpError):
+        chiefs_message(strategy, None)
 
 
 def copy_chiefs(strategy: tf.distribute.Strategy, variables: Sequence[tf.Variable]) -> None:

@@ -1,0 +1,39 @@
+"""--profile, in TensorBoard's real Profile tab."""
+
+import os
+import subprocess
+import sys
+
+from demos import ROOT, assert_identical, finish, start, train
+
+SERVE = """
+import sys, tutor
+print("url", tutor.launch_board(sys.argv[1]).url, flush=True)
+sys.stdin.read()
+"""
+
+
+def test_the_profile_tab_opens_the_trace(tmp_path, browser):
+    out, _ = finish(start("r", tmp_path / "profiled", profile=True, max_steps=21))
+    assert "xprof" in out
+    train(tmp_path / "plain", max_steps=21)
+    assert_identical(tmp_path / "profiled", tmp_path / "plain")
+
+    command = [sys.executable, ROOT / "run.py", "--extras", "exec", "python", "-c", SERVE]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([*command, tmp_path / "profiled"], text=True, **pipes) as server:
+        url = next(line for line in server.stdout if line.startswith("url")).split()[1]
+        page = browser.new_page(viewport={"width": 1400, "height": 900})
+        page.goto(f"{url}#profile")
+        page.frame_locator("iframe").get_by_text("Overview Page").first.wait_for(timeout=90_000)
+        (trace,) = (tmp_path / "profiled").glob("train/plugins/profile/*")
+        query = {"run": f"train/{trace.name}", "tag": "framework_op_stats", "host": "ALL_HOSTS"}
+        ops = page.request.get(f"{url}data/plugin/profile/data", params=query).text()
+        if folder := os.getenv("TUTOR_SCREENSHOTS"):
+            page.wait_for_timeout(8000)
+            page.screenshot(path=os.path.join(folder, "profile.png"))
+        page.close()
+    assert "layer1/Wx_plus_b" in ops
+
+    train(tmp_path / "profiled")
+    assert not trace.exists()  # a rerun replaces the trace with the rest of its log

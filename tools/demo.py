@@ -1,0 +1,42 @@
+"""`run.py demo [FLAGS]`: trains in Python and in R, then compares the two logs."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+from tutor.errors import TutorError
+from tutor.training import flags
+
+ROOT = Path(__file__).parent.parent
+DEMOS = {
+    "Python": [sys.executable, "-m", "tutor.mnist"],
+    "R": ["Rscript", str(ROOT / "mnist_summaries.R")],
+}
+
+
+def main(words: list[str]) -> int:
+    if "--help" in words or "-h" in words:
+        print(flags.usage())
+        return 0
+    # Here --summaries_dir names the folder that gets both logs.
+    parent = flags.parse(words).get("summaries_dir", os.path.join("tmp", "mnist_logs"))
+    logs = [os.path.join(parent, language.lower()) for language in DEMOS]
+    for (language, command), log in zip(DEMOS.items(), logs, strict=True):
+        print(f"== Training in {language}", flush=True)
+        if status := subprocess.call([*command, *words, f"--summaries_dir={log}"]):
+            return status
+    print("== Comparing the two logs", flush=True)
+    return subprocess.call(
+        [sys.executable, "-m", "tutor", "validate", "--level=values", "--", *logs]
+    )
+
+
+if __name__ == "__main__":
+    try:
+        sys.exit(main(sys.argv[1:]))
+    except TutorError as error:
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(2)
+    except KeyboardInterrupt:
+        sys.exit(130)
