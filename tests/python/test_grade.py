@@ -1,9 +1,11 @@
 """A whole class, with every kind of bad submission in it."""
 
+import math
 import os
 import shutil
 import stat
 import struct
+import subprocess
 import sys
 import zipfile
 
@@ -14,11 +16,12 @@ from hypothesis import strategies as st
 import tutor
 from class_work import RUBRIC, files_of, graded, work, zipped
 from event_files import scalars, write_events
-from tutor.classroom.grading import workers
+from tutor.classroom.grading import pages, workers
 from tutor.classroom.grading.entries import disk_entries
 from tutor.classroom.grading.marking import mark
 from tutor.classroom.rubric.reading import parse_rubric
 from tutor.cli import main
+from tutor.views.plots import Line
 
 MARKUP = "<img src=x onerror=alert(1)>"
 EXPECTED = {  # the score, and part of the problem
@@ -231,3 +234,19 @@ def test_a_mangled_zip_never_loses_points_in_silence(folder, out, changes):
     (path := folder.parent / "mangled.zip").write_bytes(data)
     marks = mark(parse_rubric(RUBRIC, "r.yml"), disk_entries(path), str(folder.parent))
     assert marks.problems or all(r.passed or r.problem for r in marks.results.values())
+
+
+def test_one_wild_curve_does_not_flatten_the_class():
+    usual = [Line(0, [0, 1, 2], [1, 0.5, 0.2])] * 2
+    *kept, wild = pages._near_the_rest([Line(1, [0, 1, 2, 10**9], [1, 2, 1e9, 1]), *usual])
+    assert kept == usual
+    assert wild == Line(1, [0, 1, 2], [1, 2, math.nan])
+
+
+def test_an_ascii_locale_changes_nothing(rows, folder, out, tmp_path):
+    plain = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    command = [sys.executable, "-m", "tutor", "grade", folder, "--rubric", out / "rubric.yml"]
+    done = subprocess.run(command, cwd=tmp_path, env=os.environ | plain, capture_output=True)
+    assert (done.returncode, done.stderr) == (1, b"")
+    assert (tmp_path / "grades.csv").read_bytes() == (out / "grades.csv").read_bytes()
+    assert (tmp_path / "grades-feedback/학생.html").exists()

@@ -10,6 +10,7 @@ from tutor.classroom.exercise import check_folder
 from tutor.classroom.grading.litter import is_litter
 from tutor.classroom.grading.unpack import MAX_BYTES, MAX_FILES
 from tutor.classroom.rubric.reading import lesson_number, load_rubric
+from tutor.classroom.user_files import storable
 from tutor.errors import TutorError
 from tutor.text import printable
 
@@ -57,7 +58,7 @@ def hand_in(
     if not files:
         return HandIn(None, passed)
     prefix = re.sub(r'[\x00-\x1f<>:"/\\|?*]', "_", str(name).strip())[:60] + "-" if name else ""
-    path = root.parent / f"{prefix}lesson-{lesson_number(lesson)}.zip"
+    path = root.parent / storable(f"{prefix}lesson-{lesson_number(lesson)}.zip")
     try:
         _write_zip(path, files, root.parent)
     except OSError as error:

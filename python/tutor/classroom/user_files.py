@@ -57,6 +57,11 @@ def read_text(path: str | os.PathLike[str], what: str) -> str:
     return re.sub(r"(?m)^```\w*(?=\r?$)", "", text)  # what comes along when pasted from a page
 
 
+def storable(name: str) -> str:
+    """A file name that Python can use also in a locale that lacks its letters."""
+    return os.fsdecode(name.encode(errors="replace"))
+
+
 def _decoded(data: bytes, encoding: str) -> str | None:
     try:
         return data.decode(encoding)

@@ -6,7 +6,6 @@ from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tutor.classroom.grading import pages
 from tutor.classroom.grading.outputs import Outputs, Table
 from tutor.classroom.grading.progress import progress_bar
 from tutor.classroom.grading.roster import read_roster
@@ -78,7 +77,9 @@ def grade(
     rows = make_rows(rubric, [(one, marks[index]) for index, one in enumerate(found)], roster)
     table = _table(rubric, rows)
     outputs.write_table(table)
-    pages.write_pages(rubric, rows, outputs)
+    from tutor.classroom.grading.pages import write_pages  # matplotlib is slow to load
+
+    write_pages(rubric, rows, outputs)
     return table, _summary(rubric, rows, outputs)
 
 

@@ -10,6 +10,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from tutor.classroom.grading.entries import disk_name
+from tutor.classroom.user_files import storable
 from tutor.errors import TutorError
 from tutor.text import csv_cell, printable
 from tutor.views.pages import save_page
@@ -42,8 +44,8 @@ class Outputs:
                     printable(f"{path} exists, and tutor grade did not write it. ")
                     + "Move it, or choose another name for the output."
                 )
-        with _writing(self.feedback):
-            self.feedback.mkdir(parents=True, exist_ok=True)
+        with _writing(self.table):
+            self.table.parent.mkdir(parents=True, exist_ok=True)
             tempfile.TemporaryFile(dir=self.table.parent).close()
         if self.table.exists():
             with _writing(self.table):
@@ -60,10 +62,11 @@ class Outputs:
     def new_feedback_pages(self, students: list[str]) -> list[Path]:
         """Removes our earlier pages, and names one for each student that any system can store."""
         with _writing(self.feedback):
+            self.feedback.mkdir(exist_ok=True)
             for page in self.feedback.glob("*.html"):
                 if _is_ours(page, PAGE_MARK):
                     page.unlink()
-        taken = {name.casefold() for name in os.listdir(self.feedback)}
+        taken = {disk_name(name).casefold() for name in os.listdir(self.feedback)}
         pages = []
         for student in students:
             stem = re.sub(r"[^\w.()-]+", "_", student).strip("._-")[:50] or "student"
@@ -73,7 +76,7 @@ class Outputs:
                 number += 1
                 name = f"{stem}-{number}.html"
             taken.add(name.casefold())
-            pages.append(self.feedback / name)
+            pages.append(self.feedback / storable(name))
         return pages
 
 

@@ -1,7 +1,10 @@
 """A feedback page for each student, and one page about the class."""
 
+import math
+import os
 import statistics
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from typing import NamedTuple
 from urllib.parse import quote
 
@@ -9,9 +12,11 @@ from tutor.classroom.grading.outputs import PAGE_MARK, Outputs
 from tutor.classroom.grading.rows import Row
 from tutor.classroom.rubric.reading import WHOLE, Rubric
 from tutor.views.pages import render, save_page
+from tutor.views.plots import Line, curve_plot
 
 MOST_MISTAKES = 10
 MOST_PLOTS = 12
+FAR = 4
 FULL_MARKS, FEWER = 0, 1  # styles of line
 
 
@@ -34,9 +39,7 @@ def write_pages(rubric: Rubric, rows: list[Row], outputs: Outputs) -> None:
         "class.html",
         title=f"Class results: {rubric.title}" if rubric.title else "Class results",
         rows=rows,
-        links=[
-            quote(f"{path.parent.name}/{path.name}", errors="surrogateescape") for path in paths
-        ],
+        links=[quote(os.fsencode(f"{path.parent.name}/{path.name}")) for path in paths],
         handed_in=len(scores),
         mean=statistics.fmean(scores),
         median=statistics.median(scores),
@@ -66,8 +69,6 @@ def _mistakes(rubric: Rubric, rows: list[Row]) -> list[Mistake]:
 
 def _plots(rubric: Rubric, rows: list[Row]) -> list[dict[str, object]]:
     """The curves that most students have, taking turns among the exercises."""
-    from tutor.views.plots import Line, curve_plot
-
     lines = defaultdict(list)
     for row in rows:
         failed = {e.folder for e in rubric.exercises.values() if not row.marks.results[e.name]}
@@ -82,7 +83,28 @@ def _plots(rubric: Rubric, rows: list[Row]) -> list[dict[str, object]]:
             "place": "/".join(part for part in (folder, run) if part != WHOLE),
             "tag": tag,
             "students": len(lines[folder, run, tag]),
-            "image": curve_plot(sorted(lines[folder, run, tag]), crowd=True),
+            "image": curve_plot(_near_the_rest(lines[folder, run, tag]), crowd=True),
         }
         for folder, run, tag in sorted(chosen)
     ]
+
+
+def _near_the_rest(lines: list[Line]) -> list[Line]:
+    """One exploded loss or endless run would flatten everyone's curves. NaN is not drawn."""
+    first, last = _bounds([line.steps for line in lines])
+    low, high = _bounds([line.values for line in lines])
+    near = []
+    for style, steps, values in sorted(lines, key=lambda line: line.style):
+        points = [(s, v) for s, v in zip(steps, values, strict=True) if first <= s <= last]
+        kept = [value if low <= value <= high else math.nan for _, value in points]
+        near.append(Line(style, [step for step, _ in points], kept))
+    return near
+
+
+def _bounds(columns: list[Sequence[float]]) -> tuple[float, float]:
+    """The range that a typical student covers, and FAR times as much on each side."""
+    finite = [kept for column in columns if (kept := list(filter(math.isfinite, column)))]
+    low = statistics.median_low(map(min, finite or [[0.0]]))
+    high = statistics.median_high(map(max, finite or [[0.0]]))
+    margin = FAR * (high - low) or math.inf
+    return low - margin, high + margin

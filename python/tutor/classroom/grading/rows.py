@@ -96,8 +96,9 @@ def _flag_shared_files(rows: list[Row]) -> None:
         shared = {d: path for d, path in row.marks.fingerprints.items() if len(holders[d]) > 1}
         others = {other.student for d in shared for other in holders[d] if other is not row}
         if shared:
-            files, example = count(len(shared), "event file"), _shortened(min(shared.values()))
-            row.notes.append(f"Shares {files} with {listing(sorted(others), 5)}: {example}.")
+            files, names = count(len(shared), "event file"), listing(sorted(others), 5)
+            runs = sorted({"/".join(path.split("/")[-3:-1]) or "." for path in shared.values()})
+            row.notes.append(f"Shares {files} with {names} (in {listing(runs, 3)}).")
 
 
 def _shortened(text: str) -> str:

@@ -12,6 +12,7 @@ from itertools import islice
 from pathlib import Path
 
 from tutor.classroom.grading.entries import ZIP_ERRORS, Entry, zip_entries
+from tutor.classroom.user_files import storable
 from tutor.errors import TutorError
 
 MAX_BYTES = 1 << 30
@@ -55,7 +56,7 @@ class Unpacker:
         elif entry.kind == "unreadable":
             self.problems.append(f"{name} is not a readable file or folder, and was left out.")
         elif entry.kind == "file":
-            target = folder.joinpath(*(_NOT_IN_NAMES.sub("_", part) for part in entry.parts))
+            target = folder.joinpath(*(storable(_NOT_IN_NAMES.sub("_", p)) for p in entry.parts))
             try:
                 target.parent.mkdir(parents=True, exist_ok=True)
                 with entry.open() as source, open(target, "wb") as copy:

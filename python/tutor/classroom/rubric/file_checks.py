@@ -81,7 +81,7 @@ def _sizes(embedding: Any, files: list[Path], folder: Path) -> dict[str, int | N
     def rows(name: str) -> list[str]:
         # Only listed files are opened, so a path in the config cannot lead out of the folder.
         path = folder.joinpath(*PureWindowsPath(name).parts)
-        if path not in files:
+        if path not in files or PureWindowsPath(name).anchor:
             raise MissingError(f"{CONFIG} names {shown(name)}, which is not a file beside it")
         return [line for line in _text(path).split("\n") if line.strip()]
 
