@@ -16,7 +16,7 @@ local_course <- function(envir = parent.frame()) {
 solve_in_r <- function(folder, steps) {
   tf <- tensorflow::tf
   writer <- tf$summary$create_file_writer(file.path(getwd(), folder, "logs", "9.1"))
-  with(writer$as_default(), for (step in seq_len(steps)) tf$summary$scalar("loss", 1 / step, step))
+  for (step in seq_len(steps)) with(writer$as_default(), tf$summary$scalar("loss", 1 / step, step))
   writer$close()
 }
 

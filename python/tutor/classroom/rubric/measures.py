@@ -1,20 +1,16 @@
 """What a rubric can measure in one tag's points."""
 
-import io
 import math
-import statistics
-import warnings
-import wave
 from collections.abc import Callable
 from itertools import compress, pairwise
 from typing import Any, NamedTuple
 
 from tutor.checks.compare.tracks import Restarts
+from tutor.classroom.rubric import media
 from tutor.classroom.rubric.check import MissingError, listing, matching
 from tutor.logs import Run, Series
 from tutor.logs.series import Store
 
-MAX_PIXELS = 25_000_000
 FLAT = 0.01  # a smaller relative change is no trend
 
 
@@ -108,66 +104,6 @@ def trend(series: Series) -> str:
     )
 
 
-def _value(series: Series, index: int = -1) -> Any:
-    value = series.value(index)
-    if not value or value == ([], [], []):
-        raise MissingError(f"{series.tag} is empty or unreadable at step {series.steps[index]}")
-    return value
-
-
-def _moments(series: Series, index: int) -> tuple[float, float]:
-    left, right, counts = _value(series, index)
-    centres = [(a + b) / 2 for a, b in zip(left, right, strict=True)]
-    try:
-        mean = statistics.fmean(centres, counts)
-        return mean, math.sqrt(statistics.fmean([(c - mean) ** 2 for c in centres], counts))
-    except (ValueError, OverflowError):
-        return math.nan, math.nan
-
-
-def _picture(series: Series) -> Any:
-    from PIL import Image
-
-    encoded = _value(series)[0].encoded
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            picture = Image.open(io.BytesIO(encoded), formats=["PNG", "JPEG", "GIF"])
-        if picture.width * picture.height > MAX_PIXELS:
-            raise ValueError
-        picture.load()
-    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
-        raise MissingError(f"the image in {series.tag} is unreadable or too large") from None
-    return picture
-
-
-def _brightness(series: Series) -> float:
-    counts = _picture(series).convert("L").histogram()
-    return statistics.fmean(range(256), counts) / 255
-
-
-def pixel(series: Series, row: int, column: int) -> float | None:
-    picture = _picture(series).convert("L")
-    inside = 0 <= row < picture.height and 0 <= column < picture.width
-    return picture.getpixel((column, row)) / 255 if inside else None
-
-
-def _sound(series: Series) -> Any:
-    try:
-        with wave.open(io.BytesIO(_value(series)[0].encoded)) as sound:
-            return sound.getparams()
-    except (wave.Error, EOFError, RuntimeError):
-        raise MissingError(f"the audio in {series.tag} is not a readable WAV") from None
-
-
-def _seconds(series: Series) -> float:
-    sound = _sound(series)
-    return sound.nframes / sound.framerate if sound.framerate else math.nan
-
-
-def _texts(series: Series) -> list[str]:
-    return ["\n".join(value or []) for value in series.values()]
-
-
 SERIES = {
     "points": Measure("the number of points", len),
     "steps": Measure("the number of different steps", lambda series: len(set(series.steps))),
@@ -194,31 +130,41 @@ BY_KIND = {
     "tag": {},
     "scalar": SCALAR,
     "histogram": {
-        "count": Measure("the number of values", lambda series: sum(_value(series).counts)),
-        "min": Measure("the lowest value", lambda series: _value(series).left[0]),
-        "max": Measure("the highest value", lambda series: _value(series).right[-1]),
-        "mean": Measure("the last mean", lambda series: _moments(series, -1)[0]),
-        "stddev": Measure("the last standard deviation", lambda series: _moments(series, -1)[1]),
-        "first_mean": Measure("the first mean", lambda series: _moments(series, 0)[0]),
-        "first_stddev": Measure("the first standard deviation", lambda s: _moments(s, 0)[1]),
+        "count": Measure("the number of values", lambda series: sum(media.decoded(series).counts)),
+        "min": Measure("the lowest value", lambda series: media.decoded(series).left[0]),
+        "max": Measure("the highest value", lambda series: media.decoded(series).right[-1]),
+        "mean": Measure("the last mean", lambda series: media.moments_of(series, -1)[0]),
+        "stddev": Measure(
+            "the last standard deviation", lambda series: media.moments_of(series, -1)[1]
+        ),
+        "first_mean": Measure("the first mean", lambda series: media.moments_of(series, 0)[0]),
+        "first_stddev": Measure(
+            "the first standard deviation", lambda s: media.moments_of(s, 0)[1]
+        ),
     },
     "image": {
-        "count": Measure("the number of images", lambda series: len(_value(series))),
-        "width": Measure("the width", lambda series: _picture(series).width),
-        "height": Measure("the height", lambda series: _picture(series).height),
-        "channels": Measure("the number of channels", lambda s: len(_picture(s).getbands())),
-        "brightness": Measure("the mean brightness", _brightness),
+        "count": Measure("the number of images", lambda series: len(media.decoded(series))),
+        "width": Measure("the width", lambda series: media.picture_of(series).width),
+        "height": Measure("the height", lambda series: media.picture_of(series).height),
+        "channels": Measure(
+            "the number of channels", lambda s: len(media.picture_of(s).getbands())
+        ),
+        "brightness": Measure("the mean brightness", media.brightness_of),
     },
     "audio": {
-        "count": Measure("the number of clips", lambda series: len(_value(series))),
-        "seconds": Measure("the length in seconds", _seconds),
-        "sample_rate": Measure("the sample rate", lambda series: _sound(series).framerate),
-        "channels": Measure("the number of channels", lambda series: _sound(series).nchannels),
+        "count": Measure("the number of clips", lambda series: len(media.decoded(series))),
+        "seconds": Measure("the length in seconds", media.seconds_of),
+        "sample_rate": Measure("the sample rate", lambda series: media.sound_of(series).framerate),
+        "channels": Measure(
+            "the number of channels", lambda series: media.sound_of(series).nchannels
+        ),
     },
     "text": {
-        "last": Measure("the last text", lambda series: _texts(series)[-1], "text"),
-        "all": Measure("text", _texts, "every"),
-        "any": Measure("text", _texts, "some"),
-        "words": Measure("the number of words", lambda series: len(_texts(series)[-1].split())),
+        "last": Measure("the last text", lambda series: media.texts_of(series)[-1], "text"),
+        "all": Measure("text", media.texts_of, "every"),
+        "any": Measure("text", media.texts_of, "some"),
+        "words": Measure(
+            "the number of words", lambda series: len(media.texts_of(series)[-1].split())
+        ),
     },
 }

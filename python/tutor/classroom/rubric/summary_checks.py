@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from tutor.classroom.rubric import measures
+from tutor.classroom.rubric import measures, media
 from tutor.classroom.rubric.check import (
     Check,
     Fields,
@@ -130,4 +130,4 @@ def _at_pixel(node: Node) -> Measure:
         node.fail('write a pixel as "ROW,COLUMN", with the quotes, as in "0,27".')
     row, column = map(int, found.groups())
     label = f"the brightness at row {row}, column {column} (counted from 0)"
-    return Measure(label, lambda series: measures.pixel(series, row, column))
+    return Measure(label, lambda series: media.pixel(series, row, column))

@@ -1,0 +1,73 @@
+"""Open the histograms, images, audio and text in a log, which may hold anything."""
+
+import io
+import math
+import statistics
+import warnings
+import wave
+from typing import Any
+
+from tutor.classroom.rubric.check import MissingError
+from tutor.logs import Series
+
+MAX_PIXELS = 25_000_000
+
+
+def decoded(series: Series, index: int = -1) -> Any:
+    value = series.value(index)
+    if not value or value == ([], [], []):
+        raise MissingError(f"{series.tag} is empty or unreadable at step {series.steps[index]}")
+    return value
+
+
+def moments_of(series: Series, index: int) -> tuple[float, float]:
+    left, right, counts = decoded(series, index)
+    centres = [(a + b) / 2 for a, b in zip(left, right, strict=True)]
+    try:
+        mean = statistics.fmean(centres, counts)
+        return mean, math.sqrt(statistics.fmean([(c - mean) ** 2 for c in centres], counts))
+    except (ValueError, OverflowError):
+        return math.nan, math.nan
+
+
+def picture_of(series: Series) -> Any:
+    from PIL import Image
+
+    encoded = decoded(series)[0].encoded
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            picture = Image.open(io.BytesIO(encoded), formats=["PNG", "JPEG", "GIF"])
+        if picture.width * picture.height > MAX_PIXELS:
+            raise ValueError
+        picture.load()
+    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
+        raise MissingError(f"the image in {series.tag} is unreadable or too large") from None
+    return picture
+
+
+def brightness_of(series: Series) -> float:
+    counts = picture_of(series).convert("L").histogram()
+    return statistics.fmean(range(256), counts) / 255
+
+
+def pixel(series: Series, row: int, column: int) -> float | None:
+    picture = picture_of(series).convert("L")
+    inside = 0 <= row < picture.height and 0 <= column < picture.width
+    return picture.getpixel((column, row)) / 255 if inside else None
+
+
+def sound_of(series: Series) -> Any:
+    try:
+        with wave.open(io.BytesIO(decoded(series)[0].encoded)) as sound:
+            return sound.getparams()
+    except (wave.Error, EOFError, RuntimeError):
+        raise MissingError(f"the audio in {series.tag} is not a readable WAV") from None
+
+
+def seconds_of(series: Series) -> float:
+    sound = sound_of(series)
+    return sound.nframes / sound.framerate if sound.framerate else math.nan
+
+
+def texts_of(series: Series) -> list[str]:
+    return ["\n".join(value or []) for value in series.values()]
