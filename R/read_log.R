@@ -54,8 +54,9 @@ plot.tutor_scalars <- function(x, tags = NULL, ...) {
     return(plot(as.data.frame(x), ...))
   }
   shown <- tags_to_draw(unique(x$tag), tags)
-  runs <- unique(x$run[x$tag %in% shown])
-  colours <- rep_len(grDevices::palette.colors(8)[c(6, 7, 4, 8, 2, 3, 1)], length(runs))
+  # The densest run comes first, so that it hides no other.
+  runs <- names(sort(table(x$run[x$tag %in% shown]), decreasing = TRUE))
+  colours <- rep_len(grDevices::palette.colors(8)[c(6, 7, 1, 4, 8, 2, 3)], length(runs))
   dashes <- rep_len(1:4, length(runs))
   columns <- ceiling(sqrt(length(shown)))
   legend_columns <- min(3, length(runs))
@@ -67,7 +68,10 @@ plot.tutor_scalars <- function(x, tags = NULL, ...) {
   for (tag in shown) draw_tag(x[x$tag == tag, ], runs, colours, dashes, ...)
   graphics::par(fig = c(0, 1, 0, 1), oma = rep(0, 4), mar = rep(0, 4), new = TRUE)
   graphics::plot.new()
-  graphics::legend("bottom", runs, col = colours, lty = dashes, ncol = legend_columns, bty = "n")
+  graphics::legend(
+    "bottom",
+    legend = runs, col = colours, lty = dashes, lwd = 2, ncol = legend_columns, bty = "n"
+  )
   invisible(x)
 }
 
@@ -97,6 +101,6 @@ draw_tag <- function(points, runs, colours, dashes, ...) {
   for (i in seq_along(runs)) {
     own <- points[points$run == runs[i], ]
     type <- if (nrow(own) <= 20) "o" else "l"
-    graphics::lines(own$step, own$value, type = type, pch = 20, col = colours[i], lty = dashes[i])
+    graphics::lines(own$step, own$value, type, pch = 20, col = colours[i], lty = dashes[i], lwd = 2)
   }
 }

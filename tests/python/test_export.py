@@ -90,7 +90,7 @@ def test_the_output_cannot_replace_the_log_or_a_folder(log, capsys):
     before = file.read_bytes()
     for output in (file, log / "test", file / "out.csv"):
         status, _, err = export(capsys, log, "-o", output)
-        assert status == 2 and "-o" in err
+        assert status == 2 and ("a log's name" if output == file else "cannot be written") in err
     assert [path.read_bytes() for path in (log / "test").iterdir()] == [before]
 
 

@@ -126,13 +126,14 @@ def test_one_value_in_two_forms_is_identical(compare, a, b):
         (bits(0x3F800000), bits(0x3F800001), "B: 1.0000001"),
         (bits(0), bits(0x80000000), "B: -0"),
         (bits(0x7FC00000), bits(0x7FC00001), "B: nan (0x7ff8000020000000)"),
-        (bits(0x7FC00001), bits(0x7F800001), "values-differ"),
+        (bits(0x7FC00001), bits(0x7F800001), "1 of 1 value differs"),
         (ev.scalar("x", 0.1, 0), typed("DT_DOUBLE", double_val=[0.1]), "A: 0.10000000149011612"),
         (*[typed("DT_INT64", int64_val=[2**60 + i]) for i in (0, 1)], f"B: {2**60 + 1}"),
         (*[ev.histogram("x", [(0, 1, n)], 0) for n in (4, 5)], "the count of bucket 1 of 1"),
         (*[ev.legacy("x", 0, histo={"sum": n}) for n in (0, 1)], "the stored bytes"),
         (*[ev.image("x", [[[0, n]]], 0) for n in (4, 5)], "picture 1 of 1, element [0, 1]"),
         (*[ev.image("x", [[[0] * 99]], 0, compress_level=n) for n in (0, 9)], "how it is encoded"),
+        (ev.text("x", "a", 0), typed("DT_INT8", [], "text", string_val=[b"a"]), "be decoded"),
         (ev.text("x", "cat", 0), ev.text("x", "cot", 0), 'B: "cot"'),
         (ev.hparams({"rate": 0.1}), ev.hparams({"rate": 0.2}), "in 'rate'"),
         (*[typed("DT_INT8", [2], "own", int_val=[1, n]) for n in (2, 3)], "element [1]"),
@@ -143,7 +144,7 @@ def test_exact_means_bit_for_bit(compare, a, b, words):
     assert compare([a], [b], level="steps")
     result = compare([a], [b])
     assert codes(result.differences) == ["values-differ"]
-    assert words in f"{result} values-differ"
+    assert words in str(result)
 
 
 @pytest.mark.parametrize(
@@ -311,6 +312,12 @@ def test_a_doubtful_pair_is_not_guessed():
 )
 def test_causes_are_named_only_on_evidence(compare, a, b, causes):
     assert codes(compare(ev.scalars("x", a), ev.scalars("x", b)).causes) == causes
+
+
+@pytest.mark.parametrize("steps, causes", [([0, 10, 20], ["steps-off-by-one"]), ([5, 15, 25], [])])
+def test_every_tenth_step_counted_from_zero(compare, steps, causes):
+    a, b = (ev.scalars("x", [1, 1, 1], each) for each in ([10, 20, 30], steps))
+    assert codes(compare(a, b).causes) == causes
 
 
 def test_other_pictures_are_not_called_transposed(compare):

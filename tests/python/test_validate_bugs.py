@@ -54,7 +54,7 @@ def good(tf, tmp_path_factory):
     "bug, causes, words",
     [
         (None, [], "identical"),
-        ("from zero", ["steps-off-by-one"], "one step earlier"),
+        ("from zero", ["steps-off-by-one"], "1 step earlier"),
         ("stuck", ["steps-repeat"], "In B, the steps"),
         ("sum", ["constant-ratio"], "32 times as large in B"),
         ("logged drop rate", ["drop-rate"], "0.9 in A and 0.1 in B"),

@@ -12,7 +12,7 @@ from event_files import read_events, write_events
 from tutor import validate_logs
 from tutor.checks.compare import LEVELS
 
-FLAGS = {"max_steps": 100, "hidden_units": 32, "fake_data": True}
+FLAGS = {"max_steps": 100, "hidden_units": 90, "fake_data": True}
 ACCURACY = "accuracy/accuracy"
 
 
@@ -95,6 +95,12 @@ def test_a_mutation_fails_from_its_level_on(demo, tmp_path, mutate, level, expec
     first = result.first_divergence
     assert (first.run, first.code, first.tag, first.step) == ("train", *expected)
     assert len(result.differences) == (2 if mutate is rename_scope else 1)
+
+
+def test_a_narrower_layer_is_not_taken_for_a_drop_rate(demo, tmp_path):
+    tutor.train_mnist(summaries_dir=str(tmp_path), **FLAGS | {"hidden_units": 10})
+    result = validate_logs(demo, tmp_path, level="values")
+    assert [cause.code for cause in result.causes] == ["flags-differ"]
 
 
 def test_the_drop_rate_given_for_the_keep_probability(demo, tmp_path):

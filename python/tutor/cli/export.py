@@ -2,7 +2,6 @@
 
 import argparse
 import io
-import os
 import sys
 from pathlib import Path
 
@@ -10,6 +9,7 @@ from tutor.errors import TutorError
 from tutor.logs import Log
 from tutor.logs.sources import is_wanted
 from tutor.text import count, printable
+from tutor.views.files import replacing
 from tutor.views.tables import damage_warnings, load_for_table, write_csv
 
 
@@ -35,22 +35,8 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _save(log: Log, path: Path) -> int:
-    """An earlier file is replaced only by a whole new one."""
     target = path.resolve()
     if is_wanted(target.name) or target == Path(log.path).expanduser().resolve():
         raise TutorError(f"'{printable(str(path))}' is a log's name. Try -o scalars.csv instead.")
-    is_stream = path.exists() and not path.is_file()  # such as a pipe
-    draft = path if is_stream else target.with_name(f".{target.name}.{os.getpid()}.part")
-    try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        with open(draft, "w", encoding="utf-8", newline="") as file:
-            rows = write_csv(log, file)
-        if not is_stream:
-            draft.replace(target)
-        return rows
-    except OSError as error:
-        reason = f"'{printable(str(path))}' cannot be written: {error.strerror}"
-        raise TutorError(f"{reason}. Choose another file with -o.") from None
-    finally:
-        if not is_stream and os.path.exists(draft):
-            draft.unlink()
+    with replacing(path) as file:
+        return write_csv(log, file)

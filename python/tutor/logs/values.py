@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from google.protobuf.message import DecodeError
 from tensorboard.compat.proto.summary_pb2 import Summary
 
-FLOAT32 = 1  # in TensorFlow's numbering of types
+FLOAT32, STRING = 1, 7  # in TensorFlow's numbering of types
 SIMPLE_VALUE = b"\x15"  # these and four more bytes are a Summary.Value that holds a float32
 
 
@@ -71,20 +71,20 @@ def _histogram(value: Any) -> Histogram:
 def _images(value: Any) -> list[Image]:
     if value.HasField("image"):
         return [Image(value.image.width, value.image.height, value.image.encoded_image_string)]
-    width, height, *images = value.tensor.string_val
+    width, height, *images = _strings(value)
     return [Image(int(width), int(height), encoded) for encoded in images]
 
 
 def _audio(value: Any) -> list[Audio]:
     if value.HasField("audio"):
         return [Audio(value.audio.encoded_audio_string, "")]
-    strings = value.tensor.string_val[:]
+    strings = _strings(value)
     pairs = zip(strings[::2], strings[1::2], strict=True)
     return [Audio(clip, label.decode(errors="replace")) for clip, label in pairs]
 
 
 def _text(value: Any) -> list[str]:
-    return [text.decode(errors="replace") for text in value.tensor.string_val]
+    return [text.decode(errors="replace") for text in _strings(value)]
 
 
 def _hparams(value: Any) -> dict[str, Any]:
@@ -113,6 +113,12 @@ def _other(value: Any) -> Any:
     from tutor.logs.tensors import to_array
 
     return to_array(value.tensor)
+
+
+def _strings(value: Any) -> list[bytes]:
+    if value.tensor.dtype != STRING:
+        raise ValueError("not strings")
+    return value.tensor.string_val[:]
 
 
 def _numbers(value: Any) -> Any:

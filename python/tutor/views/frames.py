@@ -78,7 +78,7 @@ def _draw(frame: pd.DataFrame, patterns: Sequence[str], **figure_options: Any) -
         warnings.warn(message, stacklevel=3)
         tags = tags[:_MOST_PANELS]
     frame = frame[frame["tag"].isin(tags)]
-    runs = list(frame["run"].unique())
+    runs = list(frame["run"].value_counts().index)  # the densest first, so that it hides no other
     width = min(4, math.ceil(math.sqrt(len(tags))))
     height = math.ceil(len(tags) / width)
     size = (3.2 * width + 1.5, 2.2 * height + 1)
@@ -88,8 +88,10 @@ def _draw(frame: pd.DataFrame, patterns: Sequence[str], **figure_options: Any) -
         for number, tag in enumerate(tags, 1):
             axes = figure.add_subplot(height, width, number, xlabel="step")
             axes.set_title(tag, fontsize=9)
-            for run, points in frame[frame["tag"] == tag].groupby("run", sort=False):
-                index = runs.index(run)
+            by_run = dict(iter(frame[frame["tag"] == tag].groupby("run")))
+            for index, run in enumerate(runs):
+                if (points := by_run.get(run)) is None:
+                    continue
                 (lines[run],) = axes.plot(
                     points["step"],
                     points["value"],
@@ -98,4 +100,7 @@ def _draw(frame: pd.DataFrame, patterns: Sequence[str], **figure_options: Any) -
                     marker="." if len(points) <= 20 else None,
                 )
         figure.legend(lines.values(), lines, loc="outside lower center", ncols=3, frameon=False)
+    if "inline" in plt.get_backend():
+        # A notebook shows a cell's last value, and then each open figure. Once is enough.
+        figure._repr_mimebundle_ = lambda **_: plt.close(figure) or {}  # type: ignore
     return figure

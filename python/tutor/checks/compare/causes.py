@@ -1,7 +1,7 @@
 """Name the likely causes of the differences. This file has those that names and steps reveal."""
 
 from collections.abc import Iterator
-from itertools import pairwise, zip_longest
+from itertools import islice, pairwise, zip_longest
 from typing import Any
 
 from tutor.checks.compare.pairing import NearMiss
@@ -9,6 +9,7 @@ from tutor.checks.compare.points import Pair
 from tutor.checks.compare.result import Cause, Comparison
 from tutor.checks.compare.value_causes import value_causes
 from tutor.logs import Log
+from tutor.text import count
 
 _NAME_CAUSES = {
     "number-suffix": (
@@ -22,7 +23,7 @@ _NAME_CAUSES = {
     "case": ("differ in letter case", "Spell the tag the same way in both programs."),
     "tf1-suffix": (
         "differ as TensorFlow 1 and 2 do: the former gives each picture or clip a tag of its own",
-        "Neither program is wrong. Exclude both tags to compare the rest.",
+        "Neither program is wrong. Exclude these tags if only the rest matters.",
     ),
     "extra-scope": (
         "differ by a missing or extra name scope",
@@ -129,11 +130,12 @@ def _from_steps(pairs: list[Pair]) -> Iterator[Cause]:
         return
     (first_a, last_a), (first_b, last_b) = spans
     ranges = f"A's steps run from {first_a} to {last_a}, and B's from {first_b} to {last_b}"
-    shifted = next((pair for pair in uneven if abs(_shift(pair)) == 1), None)
+    shifted = next((pair for pair in uneven if _is_off_by_one(pair)), None)
     if shifted or (abs(first_a - first_b) == 1 and abs(last_a - last_b) <= 1):
         if shifted:
-            side = "later" if _shift(shifted) > 0 else "earlier"
-            ranges = f"B writes '{shifted.a.tag}' one step {side} than A does"
+            shift = _shift(shifted)
+            when = f"{count(abs(shift), 'step')} {'later' if shift > 0 else 'earlier'}"
+            ranges = f"B writes '{shifted.a.tag}' {when} than A does"
         yield Cause(
             "steps-off-by-one",
             f"The steps are off by one: {ranges}.",
@@ -161,6 +163,15 @@ def _span(pairs: list[Pair], side: str) -> tuple[Any, Any]:
                 first = step if first is None or step < first else first
                 last = step if last is None or step > last else last
     return first, last
+
+
+def _is_off_by_one(pair: Pair) -> bool:
+    """Logged at every tenth step, a count from 0 gives 0, 10, ... and one from 1 gives 10, 20."""
+    shift = _shift(pair)
+    earlier = pair.a if shift > 0 else pair.b
+    return abs(shift) == 1 or (
+        shift != 0 and [step for step, _ in islice(earlier.points(), 2)] == [0, abs(shift)]
+    )
 
 
 def _shift(pair: Pair) -> int:

@@ -97,7 +97,7 @@ def fold_tf1_media(tracks: dict[str, Track]) -> dict[str, Track]:
 
 def _fold(kind: str, blobs: list[bytes]) -> bytes:
     items = [item for blob in blobs for item in decode(kind, blob) or []]
-    value = Summary.Value()
+    value = Summary.Value(tensor={"dtype": "DT_STRING"})
     if kind == "audio":
         value.tensor.string_val.extend(part for item in items for part in (item.encoded, b""))
     elif items:

@@ -56,8 +56,10 @@ def _from_scalars(pair: Pair, values: list[tuple[float, float]]) -> Iterator[Cau
         yield Cause(
             "constant-ratio",
             f"'{tag}' starts out {factor:.4g} times as large in {larger} as in {smaller}.",
-            "A constant ratio suggests a sum against a mean (over the batch or the classes), or "
-            "a percentage. Check reduce_sum, reduce_mean and their axes.",
+            "Check the scale of the initial values, such as their stddev."
+            if _PARAMETERS.search(tag)
+            else "A constant ratio suggests a sum against a mean (over the batch or the classes), "
+            "or a percentage. Check reduce_sum, reduce_mean and their axes.",
         )
     elif late := _lagging_side(values):
         yield Cause(
@@ -140,11 +142,10 @@ def _hidden_drop_rate(pairs: list[Pair], earliest: list[Pair]) -> Iterator[Cause
         p for p in pairs if p.run == run and p.a.kind == "scalar" and _DROPOUT.search(p.a.tag)
     ]
     keeps = [a for pair in logged[:5] for a, b in _first_values(pair, 1, step) if a == b]
-    growths = {
-        pair.a.tag: (_size(b) + 1e-30) / (_size(a) + 1e-30)
-        for pair in spreads[:200]
-        for a, b in _first_values(pair, 1, step)
-    }
+    firsts = {pair.a.tag: both for pair in spreads[:200] for both in _first_values(pair, 1, step)}
+    if any(sum(a.counts) != sum(b.counts) for a, b in firsts.values()):
+        return  # the layers have other sizes
+    growths = {tag: (_size(b) + 1e-30) / (_size(a) + 1e-30) for tag, (a, b) in firsts.items()}
     if any(_PARAMETERS.search(t) and not _near(g, 1, 0.2) for t, g in growths.items()):
         return  # the weights differ that much themselves
     for keep in (keep for keep in keeps if 0 < keep < 1 and abs(keep - 0.5) > 0.19):
