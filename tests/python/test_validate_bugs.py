@@ -77,12 +77,14 @@ def test_bugs(tf, good, tmp_path, bug, causes, words):
 
 def test_a_tensorflow_1_program_against_its_port(tf, tmp_path):
     digits = np.random.default_rng(0).integers(0, 256, (3, 4, 4, 1), np.uint8)
+    tones = np.linspace(-1, 1, 16, dtype="f").reshape(2, 8, 1)
     v1 = tf.compat.v1
     with tf.Graph().as_default(), v1.Session() as session:
         with tf.name_scope("accuracy"):
             accuracy = tf.constant(0.5)
         v1.summary.scalar("accuracy", accuracy)  # the name is taken, so this is accuracy_1
         v1.summary.image("input", digits)
+        v1.summary.audio("tone", tones, 8000)
         with v1.summary.FileWriter(str(tmp_path / "old")) as writer:
             writer.add_summary(session.run(v1.summary.merge_all()), 1)
     for name, pictures in (("port", digits), ("wrong", digits[[0, 1, 1]])):
@@ -90,11 +92,13 @@ def test_a_tensorflow_1_program_against_its_port(tf, tmp_path):
         with writer.as_default(step=1):
             tf.summary.scalar("accuracy", 0.5)
             tf.summary.image("input", pictures)
+            tf.summary.audio("tone", tones, 8000)
         writer.close()
     result = validate_logs(tmp_path / "old", tmp_path / "port", level="values")
     assert [(d.code, d.a, d.b) for d in result.differences] == [
         ("tag-renamed", "accuracy_1", "accuracy"),
         ("tag-renamed", "input/image/0", "input"),
+        ("tag-renamed", "tone/audio/0", "tone"),
     ]
     assert [cause.code for cause in result.causes] == ["number-suffix", "tf1-suffix"]
     assert "picture 3 of 3" in str(

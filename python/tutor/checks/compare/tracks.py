@@ -100,7 +100,11 @@ def _fold(kind: str, blobs: list[bytes]) -> bytes:
     value = Summary.Value(tensor={"dtype": "DT_STRING"})
     if kind == "audio":
         value.tensor.string_val.extend(part for item in items for part in (item.encoded, b""))
-    elif items:
-        sizes = [b"%d" % items[0].width, b"%d" % items[0].height]
+        shape = [len(items), 2]
+    else:
+        sizes = [b"%d" % size for item in items[:1] for size in (item.width, item.height)]
         value.tensor.string_val.extend(sizes + [item.encoded for item in items])
+        shape = [len(items) + 2]
+    for size in shape:
+        value.tensor.tensor_shape.dim.add(size=size)
     return value.SerializeToString()
