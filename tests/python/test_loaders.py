@@ -51,6 +51,6 @@ def test_the_same_points_remain(tmp_path, python_loader):
 
     try:
         for (run, tag), points in expected.items():  # it loads in the background
-            eventually(lambda: shown(run, tag) == points, 20)  # noqa: B023
+            eventually(lambda: shown(run, tag) == points)  # noqa: B023
     finally:
         board.stop()
