@@ -16,13 +16,13 @@
 #' @export
 copy_lessons <- function(dir, language = NULL, solutions = FALSE, format = "ipynb") {
   if (!is.character(dir) || length(dir) != 1 || is.na(dir)) {
-    abort("`dir` must be the name of one folder, such as \"course\".")
+    abort("`dir` must be one path, such as \"course\".")
   }
   if (!isTRUE(solutions) && !isFALSE(solutions)) {
     abort("`solutions` must be TRUE or FALSE.")
   }
   written <- with_tutor_errors(python_module("tutor.classroom.handout")$copy_lessons(
-    path.expand(dir),
+    enc2utf8(path.expand(dir)),
     language = language, solutions = solutions, format = format
   ))
   vapply(written, reticulate::py_str, character(1))

@@ -1,8 +1,9 @@
-"""Regenerates the student notebooks from notebooks/source.
+"""Regenerates the student notebooks, and the docs' TensorFlow 1 table, from notebooks/source.
 
 usage: python3 run.py exec python tools/notebooks.py [LESSON_NUMBER...]
 """
 
+import re
 import sys
 from pathlib import Path
 
@@ -11,6 +12,12 @@ from tutor.classroom.notebooks import as_ipynb, edition
 from tutor.errors import TutorError
 
 ROOT = Path(__file__).parent.parent
+TABLE = re.compile(r"^\| TensorFlow 1 \| today .*\n(\|.*\n)*", re.MULTILINE)
+
+
+def copy_table(source: Path, page: Path) -> None:
+    if table := TABLE.search(source.read_text(encoding="utf-8")):
+        page.write_bytes(TABLE.sub(lambda _: table[0], page.read_text(encoding="utf-8")).encode())
 
 
 def main(numbers: list[int]) -> None:
@@ -18,6 +25,7 @@ def main(numbers: list[int]) -> None:
         if numbers and int(path.name[:2]) not in numbers:
             continue
         lesson = read_lesson(path)
+        copy_table(path, ROOT / "docs" / "from-tensorflow-1.md")
         for language in LANGUAGES:
             target = ROOT / "notebooks" / language / f"{lesson.name}.ipynb"
             target.parent.mkdir(exist_ok=True)
