@@ -13,9 +13,6 @@ from tutor.errors import TutorError
 from tutor.views import tables
 
 _MOST_PANELS = 36
-# Okabe and Ito's colours, which colour-blind readers can tell apart.
-_COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
-_DASHES = ("-", "--", ":", "-.")
 
 
 def read_log(log: str | os.PathLike[str], *, kind: str = "scalar") -> pd.DataFrame:
@@ -70,6 +67,8 @@ class Scalars(pd.DataFrame):
 def _draw(frame: pd.DataFrame, patterns: Sequence[str], **figure_options: Any) -> Any:
     import matplotlib.pyplot as plt
 
+    from tutor.views.plots import COLOURS, DASHES
+
     tags = [t for t in frame["tag"].unique() if any(matches(t, p) for p in patterns or "*")]
     if not tags:
         raise TutorError("There are no scalars to draw. frame.tag.unique() lists the tags.")
@@ -95,8 +94,8 @@ def _draw(frame: pd.DataFrame, patterns: Sequence[str], **figure_options: Any) -
                 (lines[run],) = axes.plot(
                     points["step"],
                     points["value"],
-                    color=_COLOURS[index % len(_COLOURS)],
-                    linestyle=_DASHES[index % len(_DASHES)],
+                    color=COLOURS[index % len(COLOURS)],
+                    linestyle=DASHES[index % len(DASHES)],
                     marker="." if len(points) <= 20 else None,
                 )
         figure.legend(lines.values(), lines, loc="outside lower center", ncols=3, frameon=False)

@@ -20,8 +20,8 @@ from tutor.logs import Histogram
 MOST_POINTS = 150  # a longer curve is drawn as this many means, over its faint extremes
 PERCENTILES = (0, 7, 16, 31, 50, 69, 84, 93, 100)  # those of TensorBoard's Distributions tab
 # Okabe and Ito's colours suit colour-blind readers. In grey, dashes and markers tell lines apart.
-_COLOURS = ("#0072B2", "#D55E00", "#000000", "#009E73", "#CC79A7", "#E69F00", "#56B4E9")
-_DASHES = ("-", "--", ":", "-.")
+COLOURS = ("#0072B2", "#D55E00", "#000000", "#009E73", "#CC79A7", "#E69F00", "#56B4E9")
+DASHES = ("-", "--", ":", "-.")
 _MARKERS = "os^DvPX<>*h"
 _LOOK: Any = {
     "font.size": 8,
@@ -81,7 +81,7 @@ def distribution_plot(steps: Sequence[int], histograms: Sequence[Histogram | Non
         x, levels = x[-1] + np.array([-0.5, 0.5]), levels[:, [-1, -1]]
     with _axes(2.6, 1.7) as axes:
         for band in range(4):
-            axes.fill_between(x, levels[band], levels[-1 - band], fc=_COLOURS[0], alpha=0.2)
+            axes.fill_between(x, levels[band], levels[-1 - band], fc=COLOURS[0], alpha=0.2)
         axes.plot(x, levels[4], color="black", linewidth=1)
         return _data_uri(axes)
 
@@ -97,8 +97,8 @@ def swatch(style: int) -> str:
 
 def _style(number: int) -> dict[str, Any]:
     return {
-        "color": _COLOURS[number % len(_COLOURS)],
-        "linestyle": _DASHES[number % len(_DASHES)],
+        "color": COLOURS[number % len(COLOURS)],
+        "linestyle": DASHES[number % len(DASHES)],
         "marker": _MARKERS[number % len(_MARKERS)],
         "markersize": 4.5,
         "markerfacecolor": "white",
