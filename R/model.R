@@ -1,5 +1,5 @@
 # The network: 784 pixels -> 500 hidden units -> dropout -> 10 digits.
-# Twin: python/tutor/mnist/model.py.
+# Its twin is python/tutor/mnist/model.py.
 
 weight_variable <- function(shape, seed, layer_name) {
   # A stateless op gives the same numbers for the same seed, in any language. The layer's name
@@ -77,7 +77,7 @@ mnist_model <- function(hidden_units, seed) {
     })
 
     with(tf$name_scope("input_reshape"), {
-      digits <- tf$reshape(x[1:min(10, nrow(x)), ], c(-1L, 28L, 28L, 1L))
+      digits <- tf$reshape(x[NULL:min(10, nrow(x)), ], c(-1L, 28L, 28L, 1L))
       tf$summary$image("input", digits, max_outputs = 10L)
     })
 

@@ -11,22 +11,34 @@ python_requirements <- c(
 }
 
 # Signals an error of class `tutor_error`, whose message names the cause and the fix.
-abort <- function(..., class = NULL) {
-  stop(errorCondition(paste0(...), class = c(class, "tutor_error")))
+abort <- function(...) {
+  stop(errorCondition(paste0(...), class = "tutor_error"))
 }
 
 # Evaluates `code`, and turns the Python errors that are meant for users into R's.
 with_tutor_errors <- function(code) {
-  tryCatch(code, tutor.errors.TutorError = function(error) {
-    reticulate::py_clear_last_error()
-    diverged <- inherits(error, "tutor.errors.Diverged")
-    abort(reticulate::py_str(error), class = if (diverged) "tutor_diverged")
-  }, python.builtin.ModuleNotFoundError = function(error) {
-    abort(
-      "The Python that R chose (", reticulate::py_exe(), ") lacks a package: ",
-      reticulate::py_str(error), ".\nRun tutor::doctor() for the command that installs it."
+  failure <- NULL
+  value <- tryCatch(
+    code,
+    tutor.errors.TutorError = function(error) failure <<- error,
+    python.builtin.ModuleNotFoundError = function(error) failure <<- error
+  )
+  # Signalled out here, the error has a short call stack, which Jupyter always prints.
+  if (!is.null(failure)) stop(as_tutor_error(failure))
+  value
+}
+
+as_tutor_error <- function(error) {
+  reticulate::py_clear_last_error()
+  text <- reticulate::py_str(error)
+  if (inherits(error, "python.builtin.ModuleNotFoundError")) {
+    text <- paste0(
+      "The Python that R chose (", reticulate::py_exe(), ") lacks a package: ", text,
+      ".\nRun tutor::doctor() for the command that installs it."
     )
-  })
+  }
+  diverged <- inherits(error, "tutor.errors.Diverged")
+  errorCondition(text, class = c(if (diverged) "tutor_diverged", "tutor_error"))
 }
 
 # Imports a module of the Python package: the copy inside this R package if there is one, or

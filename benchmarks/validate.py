@@ -3,23 +3,21 @@
     python3 run.py exec python benchmarks/validate.py speed [A B]
     python3 run.py exec python benchmarks/validate.py memory [--megabytes 1000]
 
-Every figure is for a whole process. It needs Linux or macOS, for os.wait4.
+Every figure is for a whole process.
 """
 
 import argparse
-import os
 import shutil
 import statistics
 import struct
-import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from itertools import count
 from pathlib import Path
 
+from measuring import measure
 from tensorboard.compat.proto.event_pb2 import Event
 
 from tutor.logs.records import masked_crc
@@ -40,22 +38,6 @@ print(sum(len(run.Tensors(tag)) for run in loaded for tag in run.Tags()["tensors
 """,
 }
 VALIDATE = [sys.executable, "-m", "tutor", "validate"]
-
-
-def measure(command: list[str]) -> tuple[float, float, str]:
-    """Seconds, peak megabytes and the first line of output."""
-    with tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as errors:
-        start = time.perf_counter()
-        process = subprocess.Popen(command, stdout=out, stderr=errors)
-        _, raw_status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - start
-        process.returncode = os.waitstatus_to_exitcode(raw_status)
-        out.seek(0)
-        errors.seek(0)
-        if process.returncode != 0:
-            sys.exit(f"{command} ended with {process.returncode}:\n{out.read() + errors.read()!r}")
-        peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
-        return seconds, peak, out.readline().decode().strip()
 
 
 def speed(logs: list[str], repeats: int, scratch: Path) -> None:

@@ -9,7 +9,7 @@ ROOT = Path(__file__).parent.parent
 PARTS = {
     "ruff": [["ruff", "check"], ["ruff", "format", "--check"]],
     "mypy": [["mypy"]],
-    "layers": [["lint-imports"]],
+    "layers": [["lint-imports", "--no-logo"]],
     "lintr": [["Rscript", "tools/lint.R"]],
     "testthat": [["Rscript", "tools/testthat.R"]],
     "pytest": [["pytest", "--numprocesses=2", "--dist=loadfile"]],

@@ -120,7 +120,7 @@ def page(browser, request):
     page.set_default_timeout(90_000)
     yield page
     if folder := os.getenv("TUTOR_SCREENSHOTS"):
-        page.screenshot(path=os.path.join(folder, f"{request.node.name}.png"))
+        page.screenshot(path=os.path.join(folder, re.sub(r"\W", "_", request.node.name) + ".png"))
     page.close()
 
 
@@ -130,7 +130,7 @@ def test_tensorboard_draws(page, board, tab):
         "scalars": "tf-scalar-card .line-plot path",
         "images": "tf-image-loader img[src]",
         "distributions": "vz-distribution-chart .area-plot path",
-        "histograms": "vz-histogram-timeseries .hist path",
+        "histograms": "vz-histogram-timeseries path.outline",
     }
     page.goto(f"{board.url}#{tab}")
     page.wait_for_selector(drawn[tab], state="attached")

@@ -4,6 +4,7 @@ import gc
 import io
 import os
 import sys
+from collections.abc import Callable
 from typing import Any, NoReturn
 
 from tutor.errors import Diverged, TutorError
@@ -43,23 +44,21 @@ def _load_tensorflow_quickly() -> None:
         gc.enable()
 
 
-def leave(status: int) -> NoReturn:
+def _leave(status: int) -> NoReturn:
     """Exits at once. Our files are closed, and TensorFlow's own shutdown may wait on workers."""
     sys.stdout.flush()
     sys.stderr.flush()
     os._exit(status)
 
 
-def main() -> NoReturn:
+def main(train: Callable[[dict[str, Any]], object]) -> NoReturn:
     try:
         given = prepare(sys.argv[1:])
         if given is not None:
-            from tutor.mnist.train import train_mnist
-
-            train_mnist(**given)
+            train(given)
     except TutorError as error:
         print(f"Error: {error}", file=sys.stderr)
-        leave(1 if isinstance(error, Diverged) else 2)
+        _leave(1 if isinstance(error, Diverged) else 2)
     except KeyboardInterrupt:
-        leave(130)
-    leave(0)
+        _leave(130)
+    _leave(0)

@@ -60,8 +60,8 @@ def read_digits(data_dir: str | os.PathLike[str] | None) -> Digits:
 def fake_digits() -> Digits:
     """1,000 training and 200 test images of a bar in noise. The label says where the bar is."""
     random = np.random.RandomState(0)
-    labels = random.randint(0, 10, 1200, np.uint8)
-    images = random.randint(0, 100, (1200, 28, 28), np.uint8)
+    labels = random.randint(0, 10, 1200, dtype=np.uint8)
+    images = random.randint(0, 100, (1200, 28, 28), dtype=np.uint8)
     for row in (4, 5):
         images[np.arange(1200), 2 * labels + row, 4:24] = 255
     images = images.reshape(-1, 784)
@@ -148,9 +148,10 @@ def _checked(named_images: Named, named_labels: Named) -> tuple[np.ndarray, np.n
     if images.dtype != np.uint8:
         wrong = np.flatnonzero(~((images >= 0) & (images <= 255)).all(axis=1))
         if len(wrong):
+            image = images[wrong[0]]
             raise TutorError(
-                f"Image {wrong[0] + 1:,} in {images_name} has pixels from {images[wrong[0]].min():g}"
-                f" to {images[wrong[0]].max():g}. Scale them to lie in 0 to 255, or in 0 to 1."
+                f"Image {wrong[0] + 1:,} in {images_name} has pixels from {image.min():g} to "
+                f"{image.max():g}. Scale them to lie in 0 to 255, or in 0 to 1."
             )
     if images.max() <= 1:
         images = images * np.float32(255)

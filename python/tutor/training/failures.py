@@ -28,7 +28,7 @@ def explained(folder: str, several_workers: bool) -> Iterator[None]:
             raise TutorError("Memory ran out. Lower --hidden_units or --batch_size.") from error
         if several_workers:
             raise TutorError(
-                "Lost contact with another worker: it stopped, never started, or cannot be reached. "
+                "Lost contact with another worker: it stopped, or cannot be reached. "
                 "Check it and TF_CONFIG's addresses, then start all workers again with --resume."
             ) from error
         raise

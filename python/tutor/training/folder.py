@@ -19,7 +19,7 @@ RUNS = ("train", "test")
 
 
 class RunFolder:
-    """Every file that a run writes has the manifest's random id in its name. No other is touched."""
+    """What a run writes has the manifest's random id in its name. No other file is touched."""
 
     def __init__(self, path: str) -> None:
         self.path = Path(path)
@@ -55,7 +55,7 @@ class RunFolder:
             if not file.name.endswith(self.suffix) and not file.name.startswith("._"):
                 raise TutorError(
                     f"{file} is an event file that no earlier run in this folder wrote, and "
-                    "TensorBoard would mix the two logs. Move it, or choose another --summaries_dir."
+                    "TensorBoard would mix the logs. Move it, or choose another --summaries_dir."
                 )
         for name in (*RUNS, "checkpoints"):
             (self.path / name).mkdir(exist_ok=True)

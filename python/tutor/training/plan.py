@@ -106,9 +106,10 @@ def _resume(given: dict[str, Any], source: RunFolder) -> Plan:
 def _continue(given: dict[str, Any], state: dict[str, Any], source: str) -> Plan:
     plan = _fresh(inherit(given, state["flags"], source))
     if plan.digits.checksum != state["data_checksum"]:
+        here, there = plan.flags.data_dir, state["flags"]["data_dir"]
         raise TutorError(
-            f"The data in {plan.flags.data_dir or 'the bundled MNIST'} is not the data of {source}, "
-            f"which came from {state['flags']['data_dir'] or 'the bundled MNIST'}. "
+            f"The data in {here or 'the bundled MNIST'} is not the data of {source}, "
+            f"which came from {there or 'the bundled MNIST'}. "
             "Point --data_dir at the same data."
         )
     plan.step, plan.accuracy = state["step"], state["accuracy"]

@@ -35,7 +35,8 @@ class Run:
     def __init__(
         self, language: str, flags: dict[str, Any], versions: dict[str, str] | None = None
     ) -> None:
-        given = {"summaries_dir": os.path.join("tmp", "mnist_logs", language)} | check(flags)
+        given = check(flags)
+        given.setdefault("summaries_dir", os.path.join("tmp", "mnist_logs", language))
         self._language, self._versions = language, versions or {}
         self._path = given["summaries_dir"]
         self._several = given.get("strategy") == "multiworker"

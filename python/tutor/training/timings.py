@@ -5,32 +5,30 @@ copies of the variables and without the writer, so measuring cannot alter the tr
 """
 
 from collections.abc import Sequence
+from itertools import groupby
 from typing import Any
 
 import tensorflow as tf
 from tensorflow.core.framework.graph_pb2 import GraphDef
 
 v1 = tf.compat.v1
+SOURCES = ("Placeholder", "VarHandleOp")  # they hold values, and compute nothing
 
 
 class Stopwatch:
     def __init__(self, tidy: GraphDef, function: Any, variables: Sequence[tf.Variable]) -> None:
-        nodes = [node for node in tidy.node if node.op != "WriteSummary"]
-        library = function.graph.as_graph_def().library
+        runnable, self._last = _box_by_box(tidy)
+        runnable.library.CopyFrom(function.graph.as_graph_def().library)
         self._variables = variables
+        self._arguments = [f"{node.name}:0" for node in tidy.node if node.op == "Placeholder"]
+        self._timed = {node.name for node in tidy.node if node.op not in SOURCES}
         with tf.Graph().as_default() as graph:
-            tf.import_graph_def(
-                GraphDef(node=nodes, library=library, versions=tidy.versions), name=""
-            )
-            ops = [graph.get_operation_by_name(node.name) for node in nodes]
-            self._arguments = [op.outputs[0] for op in ops if op.type == "Placeholder"]
-            self._targets = [op for op in ops if op.type not in ("Placeholder", "Const")]
+            tf.import_graph_def(runnable, name="")
             self._values = [v1.placeholder(each.dtype, each.shape) for each in variables]
+            handles = [graph.get_tensor_by_name(each.name) for each in variables]
             self._copy = [
-                tf.raw_ops.AssignVariableOp(
-                    resource=graph.get_tensor_by_name(each.name), value=value
-                )
-                for each, value in zip(variables, self._values, strict=True)
+                tf.raw_ops.AssignVariableOp(resource=handle, value=value)
+                for handle, value in zip(handles, self._values, strict=True)
             ]
         # Optimizers would merge and rename nodes, and TensorBoard matches the times by name.
         config = v1.ConfigProto(allow_soft_placement=True, inter_op_parallelism_threads=-1)
@@ -46,12 +44,33 @@ class Stopwatch:
         # Without dropout nothing uses the step, the last argument.
         feed = dict(zip(self._arguments, [each.numpy() for each in arguments], strict=False))
         if not self._warm:  # the first run compiles, which is not what a step costs
-            self._session.run(self._targets, feed)
+            self._session.run(self._last, feed)
             self._warm = True
         metadata = v1.RunMetadata()
         options = v1.RunOptions(trace_level=v1.RunOptions.FULL_TRACE)
-        self._session.run(self._targets, feed, options, metadata)
+        self._session.run(self._last, feed, options, metadata)
+        for device in metadata.step_stats.dev_stats:
+            for stats in [each for each in device.node_stats if each.node_name not in self._timed]:
+                device.node_stats.remove(stats)
         return metadata.SerializeToString()
 
     def close(self) -> None:
         self._session.close()
+
+
+def _box_by_box(tidy: GraphDef) -> tuple[GraphDef, str]:
+    """The graph with each top-level scope waiting for the one before, and its last node.
+
+    TensorBoard takes a box's time from its first start to its last end. Left to overlap, the boxes
+    would all seem to take as long as the whole step.
+    """
+    graph = GraphDef(node=[n for n in tidy.node if n.op in SOURCES], versions=tidy.versions)
+    work = [node for node in tidy.node if node.op not in (*SOURCES, "WriteSummary")]
+    done = graph.node.add(name="done", op="NoOp")
+    for number, (_, box) in enumerate(groupby(work, lambda node: node.name.split("/")[0])):
+        before, done = done, graph.node.add(name=f"done_{number}", op="NoOp")
+        for node in box:
+            graph.node.append(node)
+            graph.node[-1].input.append(f"^{before.name}")
+            done.input.append(f"^{node.name}")
+    return graph, done.name

@@ -1,0 +1,48 @@
+"""The two demos beside the classic tutorial and a plain port, as whole processes.
+
+python3 run.py exec python benchmarks/demo.py [--repeats 3]
+"""
+
+import argparse
+import statistics
+import sys
+import tempfile
+from pathlib import Path
+
+from measuring import measure
+
+HERE = Path(__file__).parent
+DEMO = ["--summaries_dir={log}", "--max_steps={steps}"]
+PYTHON_DEMO = [sys.executable, "-m", "tutor.mnist", *DEMO]
+PROGRAMS = {
+    "classic tutorial": ([sys.executable, f"{HERE}/classic_tutorial.py", "{log}", "{steps}"], 1000),
+    "plain port": ([sys.executable, f"{HERE}/plain_port.py", "{log}", "{steps}"], 1000),
+    "Python demo": (PYTHON_DEMO, 1000),
+    "R demo": (["Rscript", f"{HERE.parent}/mnist_summaries.R", *DEMO], 1000),
+    "Python demo, 10,000 steps": (PYTHON_DEMO, 10_000),
+}
+
+
+def run(command: list[str], steps: int) -> tuple[float, float]:
+    with tempfile.TemporaryDirectory() as log:
+        return measure([word.format(log=log, steps=steps) for word in command])[:2]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--repeats", type=int, default=3)
+    repeats = parser.parse_args().repeats
+    run(PYTHON_DEMO, 10)  # so that no program pays for reading TensorFlow from the disk
+    rounds = [{name: run(*program) for name, program in PROGRAMS.items()} for _ in range(repeats)]
+    times = {name: [each[name][0] for each in rounds] for name in PROGRAMS}
+    print(f"| program | seconds (median of {repeats}) | range | times the Python demo | peak MB |")
+    print("|---|---|---|---|---|")
+    for name, seconds in times.items():
+        median, peak = statistics.median(seconds), max(each[name][1] for each in rounds)
+        ratio = median / statistics.median(times["Python demo"])
+        spread = f"{min(seconds):.1f} to {max(seconds):.1f}"
+        print(f"| {name} | {median:.1f} | {spread} | {ratio:.2f} | {peak:.0f} |")
+
+
+if __name__ == "__main__":
+    main()
