@@ -26,16 +26,11 @@ def main(arguments: list[str]) -> None:
 
     from jupyterlab.labapp import main as jupyterlab
 
+    # These settings turn off JupyterLab's pop-up about news and updates.
+    os.environ.setdefault("JUPYTER_CONFIG_PATH", str(ROOT / "tools" / "jupyter"))
     os.chdir(folder)
-    jupyterlab(
-        [
-            *(["--allow-root"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []),
-            "--LabApp.news_url=None",  # no pop-ups, and no need for a network
-            "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
-            "--LabApp.extension_manager=readonly",
-            *arguments,
-        ]
-    )
+    as_root = hasattr(os, "geteuid") and os.geteuid() == 0  # as in a container
+    jupyterlab(["--allow-root", *arguments] if as_root else arguments)
 
 
 if __name__ == "__main__":

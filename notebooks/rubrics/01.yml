@@ -7,10 +7,10 @@ exercises:
     checks:
       - graph:
           nodes: {sum: {one_of: [Add, AddV2]}, difference: Sub, product: Mul}
-        says: the graph has an addition sum, a subtraction difference and a multiplication product
+        says: the graph has the ops sum, difference and product
         hint: >-
-          Give each op a name argument. Arithmetic on plain numbers, such as 7 - 3, is done
-          before TensorFlow sees it, and leaves no op in the graph.
+          Make all three ops, each with its name. Arithmetic on plain numbers, such as 7 - 3, is
+          done before TensorFlow sees it, and leaves no op in the graph.
       - graph:
           edges: [[sum, product], [difference, product]]
         hint: Pass the results of the first two ops to the third.

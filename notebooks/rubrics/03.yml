@@ -63,7 +63,7 @@ exercises:
       - run: train
         graph:
           scopes: [layer1, layer2, layer3]
-        hint: Make a layer named layer3, and call it in the model. A layer that is never called leaves no trace.
+        hint: Make a layer named layer3, and call it in the model.
       - run: test
         histogram: layer2/weights/summaries/histogram
         count: 3000
