@@ -17,9 +17,9 @@ from concurrent.futures import ProcessPoolExecutor
 from itertools import count
 from pathlib import Path
 
-from measuring import measure
 from tensorboard.compat.proto.event_pb2 import Event
 
+from measuring import measure
 from tutor.logs.records import masked_crc
 
 # Each only loads the two logs, unsampled, and prints how many values it got. Neither compares.

@@ -110,7 +110,9 @@ def test_r_package(repository, tarball, tmp_path, source):
 def test_r_cmd_check_runs_every_example_and_finds_nothing(tarball, tmp_path):
     options = ["--no-manual", "--no-tests", "--run-donttest"]  # testthat has its own run
     (tmp_path / "profile.R").write_text("options(repos = character())\n")  # no look-ups online
-    said = run("R", "CMD", "check", *options, tarball, cwd=tmp_path, R_PROFILE_USER=tmp_path / "profile.R")
+    said = run(
+        "R", "CMD", "check", *options, tarball, cwd=tmp_path, R_PROFILE_USER=tmp_path / "profile.R"
+    )
     assert "Status: OK" in said, said
     for page in (ROOT / "man").glob("*.Rd"):
         assert "\\examples{" in page.read_text(encoding="utf-8"), page

@@ -1,6 +1,6 @@
 """The two demos beside the classic tutorial and a plain port, as whole processes.
 
-python3 run.py exec python benchmarks/demo.py [--repeats 3]
+python3 run.py exec python benchmarks/train.py [--repeats 3]
 """
 
 import argparse
