@@ -117,6 +117,8 @@ def scaled(table):
         {"quoting": 1, "header": False},
         {"change": scaled, "sep": ";", "decimal": ","},
         {"change": lambda table: table[[*PIXELS, "label"]]},
+        {"change": lambda table: table[sorted(table)]},  # pixel1, pixel10, pixel100, ...
+        {"change": lambda table: table.assign(note="checked")},
     ],
 )
 def test_csv(tmp_path, options):
