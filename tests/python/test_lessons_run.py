@@ -1,6 +1,7 @@
 """Every lesson, in the real Python and R kernels."""
 
 import os
+import shutil
 
 import pytest
 
@@ -15,9 +16,8 @@ def log_folders(root, number):
 
 
 def assert_twin_logs(lesson, root):
-    number = int(lesson.name[:2])
-    folders = log_folders(root / "python", number)
-    assert folders == log_folders(root / "r", number)
+    folders = log_folders(root / "python", lesson.number)
+    assert folders == log_folders(root / "r", lesson.number)
     assert {f"logs/{exercise}" for exercise in lesson.exercises} <= set(folders)
     for folder in folders:
         options = {"level": "values"} | lesson.exceptions.get(folder, {})
@@ -25,6 +25,15 @@ def assert_twin_logs(lesson, root):
         if options["level"] != "none":
             result = tutor.validate_logs(root / "python" / folder, root / "r" / folder, **options)
             assert result.ok, f"{folder} differs between Python and R:\n{result}"
+
+
+def assert_full_marks(lesson, root):
+    (root / "class").mkdir()
+    for language in LANGUAGES:
+        hand_in = root / language / f"lesson-{lesson.number}.zip"
+        shutil.copy(hand_in, root / "class" / f"{language}.zip")
+    grades = tutor.grade_submissions(root / "class", lesson=lesson.number, output=root / "g.csv")
+    assert list(grades.score == grades.max_score) == [True, True], grades.to_string()
 
 
 @pytest.mark.parametrize("path", lesson_paths(), ids=lambda path: path.stem)
@@ -36,5 +45,5 @@ def test_lesson(path, tmp_path):
             run_as_written(lesson, language, tmp_path / language, solutions=True)
         else:
             run_every_answer(lesson, language, tmp_path / language)
-        assert (tmp_path / language / f"lesson-{int(lesson.name[:2])}.zip").is_file()
     assert_twin_logs(lesson, tmp_path)
+    assert_full_marks(lesson, tmp_path)

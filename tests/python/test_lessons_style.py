@@ -37,20 +37,19 @@ def test_every_committed_notebook_has_a_source(language):
 def test_the_lesson_has_the_house_shape(lesson, language):
     cells = edition(lesson, language)
     prose = "\n".join(cell.text for cell in cells if not cell.is_code)
-    number = int(lesson.name[:2])
-    assert prose.startswith(f"# Lesson {number}: ")
+    assert prose.startswith(f"# Lesson {lesson.number}: ")
     assert "**Predict.**" in prose
     assert "**In TensorBoard.**" in prose
     assert ("**R note.**" in prose) == (language == "r")
     assert "{{" not in prose
     assert len(lesson.exercises) >= 3
     assert re.findall(r"^### Exercise (\S+):", prose, re.MULTILINE) == lesson.exercises
-    assert f"hand_in({number}" in [cell for cell in cells if cell.is_code][-1].text
+    assert f"hand_in({lesson.number}" in [cell for cell in cells if cell.is_code][-1].text
     assert all("why" in exception for exception in lesson.exceptions.values())
 
 
 def test_the_rubric_has_the_lessons_exercises(lesson):
-    rubric = (ROOT / "notebooks" / "rubrics" / f"{lesson.name[:2]}.yml").read_text("utf-8")
+    rubric = (ROOT / "notebooks" / "rubrics" / f"{lesson.number:02}.yml").read_text("utf-8")
     assert list(yaml.safe_load(rubric)["exercises"]) == lesson.exercises
 
 

@@ -38,6 +38,10 @@ class Lesson:
     exceptions: dict[str, dict[str, Any]]  # log folders that differ between the languages
 
     @property
+    def number(self) -> int:
+        return int(self.name[:2])
+
+    @property
     def exercises(self) -> list[str]:
         return list(dict.fromkeys(block.exercise for block in self.blocks if block.exercise))
 
