@@ -1,11 +1,12 @@
-"""Lesson 5's optional part. Run it with: python3 run.py --extras exec pytest THIS_FILE"""
+"""Lesson 5's optional part, which needs `run.py --extras`."""
 
+import subprocess
+import sys
 from importlib.util import find_spec
 from itertools import takewhile
 
-import pytest
-
 import tutor
+from demos import ROOT
 from lesson_harness import kernel
 from tutor.classroom.lesson_source import LANGUAGES, lesson_paths, read_lesson
 from tutor.classroom.notebooks import edition
@@ -20,8 +21,12 @@ else:
 """
 
 
-@pytest.mark.skipif(not find_spec("trax"), reason="Trax is optional: use run.py --extras")
 def test_trax_writes_the_same_two_runs_from_both_languages(tmp_path):
+    if not find_spec("trax"):
+        assert tmp_path.parent.name != "again", "--extras did not bring Trax"
+        again = ["exec", "pytest", __file__, f"--basetemp={tmp_path / 'again'}"]
+        subprocess.run([sys.executable, ROOT / "run.py", "--extras", *again], check=True)
+        return
     lesson = read_lesson(next(path for path in lesson_paths() if path.name.startswith("05-")))
     for language in LANGUAGES:
         with kernel(language, tmp_path / language) as run:
