@@ -70,7 +70,8 @@ def test_lintr_accepts_the_starters_and_solutions(tmp_path):
         blocks = [block for block in lesson.blocks if block.is_code and block.language == "r"]
         code = "\n\n".join(block.text for block in blocks if block.role != "wrong")
         (tmp_path / f"{lesson.name}.R").write_text(f"{code}\n", "utf-8")
-    # object_usage_linter does not look inside with(), so it calls most variables unused.
+    # object_usage_linter cannot follow `%as% tape`, and starters leave variables unused.
     linters = "linters_with_defaults(line_length_linter(100), object_usage_linter = NULL)"
     (tmp_path / ".lintr").write_text(f"linters: {linters}\n", "utf-8")
-    assert_succeeds("Rscript", str(ROOT / "tools" / "lint.R"), cwd=tmp_path)
+    lint = "found <- lintr::lint_dir(); print(found); quit(status = as.integer(length(found) > 0))"
+    assert_succeeds("Rscript", "-e", lint, cwd=tmp_path)
