@@ -12,7 +12,7 @@ PARTS = {
     "layers": [["lint-imports", "--no-logo"]],
     "lintr": [["Rscript", "tools/lint.R"]],
     "testthat": [["Rscript", "tools/testthat.R"]],
-    "pytest": [["pytest", "--numprocesses=2", "--dist=loadfile"]],
+    "pytest": [["pytest", "--numprocesses=2", "--dist=loadgroup", "--durations=10"]],
 }
 
 
