@@ -8,9 +8,14 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+def pytest_make_parametrize_id(val, argname):
+    """Zipped bytes hold the time of day, and both workers must give a test the same name."""
+    return argname if isinstance(val, bytes) else None
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """A file's tests share fixtures, so they share a worker. The lessons, each alone, come last."""
+    """A file's tests share fixtures, so they share a worker. The lessons share nothing."""
     for item in items:
         if item.path.name != "test_lessons_run.py":
             item.add_marker(pytest.mark.xdist_group(item.path.stem))

@@ -155,7 +155,6 @@ def test_csv_as_r_saves_it(tmp_path):
         ("mnist_test.csv", b"1," * 784 + b"300\n", "to 300"),
         ("mnist_test.csv", b"1.5," * 784 + b"0\n", "label 1.5"),
     ],
-    ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_bad_data_names_the_file_and_the_cause(tmp_path, name, content, cause):
     if "idx" in name:
