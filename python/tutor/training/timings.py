@@ -50,8 +50,9 @@ class Stopwatch:
         options = v1.RunOptions(trace_level=v1.RunOptions.FULL_TRACE)
         self._session.run(self._last, feed, options, metadata)
         for device in metadata.step_stats.dev_stats:
-            for stats in [each for each in device.node_stats if each.node_name not in self._timed]:
-                device.node_stats.remove(stats)
+            for index in reversed(range(len(device.node_stats))):
+                if device.node_stats[index].node_name not in self._timed:
+                    del device.node_stats[index]
         return metadata.SerializeToString()
 
     def close(self) -> None:
