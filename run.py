@@ -64,6 +64,9 @@ def environment(extras: bool = False) -> dict[str, str]:
         # Packages and settings made for another R on this computer must not leak in.
         "R_LIBS_USER": str(R_LIBRARY),
         "R_ENVIRON_USER": os.devnull,
+        # With its tiny default heap, R spends a third of reticulate's start collecting garbage.
+        "R_NSIZE": "3M",
+        "R_VSIZE": "128M",
     }
 
 

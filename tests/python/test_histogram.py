@@ -47,10 +47,16 @@ def test_same_buckets(values):
 @given(values=value_lists.filter(len))
 @hard_cases
 def test_same_buckets_from_the_xla_kernel(values):
-    data = np.resize(np.array(values, np.float32), XLA_FROM_SIZE + 1)
+    data = np.resize(np.array(values, np.float32), XLA_FROM_SIZE)
     np.testing.assert_array_equal(traced_table(data), stock_table(data, 30))
     library = traced_table.get_concrete_function(data).graph.as_graph_def().library
     assert any("_XlaMustCompile" in function.attr for function in library.function)
+
+
+@pytest.mark.parametrize("size", [XLA_FROM_SIZE + 1, XLA_FROM_SIZE + 2])
+def test_a_large_traced_tensor_may_be_of_odd_or_even_size(size):
+    data = np.random.default_rng(0).normal(size=size).astype(np.float32)
+    np.testing.assert_array_equal(traced_table(data), stock_table(data, 30))
 
 
 @settings(max_examples=60)

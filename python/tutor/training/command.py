@@ -1,5 +1,6 @@
 """What the two demos' command lines share. Flags are checked before TensorFlow loads."""
 
+import ctypes
 import gc
 import io
 import os
@@ -10,6 +11,8 @@ from typing import Any, NoReturn
 from tutor.errors import Diverged, TutorError
 from tutor.quiet import load_tensorflow
 from tutor.training import flags
+
+M_ARENA_MAX = -8  # from glibc's malloc.h
 
 started_from_a_shell = False
 
@@ -30,6 +33,9 @@ def prepare(words: list[str]) -> dict[str, Any] | None:
 
 def _load_tensorflow_quickly() -> None:
     """Shortcuts that are safe only in a process that does nothing but run the demo."""
+    if sys.platform == "linux":
+        # Left alone, the C library keeps a pool of freed memory for each of TensorFlow's threads.
+        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
     gc.disable()  # importing makes a million objects and no garbage
     # TensorFlow imports Keras, and with it pandas and matplotlib, to register optimizers that the
     # demo does not use. It carries on when that one import fails.

@@ -10,7 +10,7 @@ from tutor.errors import TutorError
 
 # XLA compiles anew for each shape, which pays only for a large tensor in a traced function.
 XLA_FROM_SIZE = 40_000
-XLA_UP_TO_BUCKETS = 40
+XLA_UP_TO_BUCKETS = 200
 
 
 def fast_histogram(
@@ -35,7 +35,8 @@ def bucket_table(data: Any, buckets: int) -> tf.Tensor:
     data = tf.stop_gradient(tf.convert_to_tensor(data))
     if data.dtype != tf.float32:
         data = tf.cast(data, tf.float64)
-    worth_it = (data.shape.num_elements() or 0) >= XLA_FROM_SIZE and buckets <= XLA_UP_TO_BUCKETS
+    size = data.shape.num_elements() or 0
+    worth_it = size >= XLA_FROM_SIZE and size % 2 == 0 and buckets <= XLA_UP_TO_BUCKETS
     use_xla = worth_it and not tf.executing_eagerly() and tf.test.is_built_with_xla()
     # Outside the kernel, TensorFlow shares these two passes with variable_summaries' own.
     low, high = tf.reduce_min(data), tf.reduce_max(data)
@@ -45,7 +46,7 @@ def bucket_table(data: Any, buckets: int) -> tf.Tensor:
 @functools.cache
 def _kernel(dtype: tf.DType, buckets: int, use_xla: bool) -> Any:
     """A function traced once for tensors of all sizes."""
-    count = tf.function(_count_by_3, jit_compile=True, autograph=False) if use_xla else _count
+    count = tf.function(_count_pairs, jit_compile=True, autograph=False) if use_xla else _count
 
     def histogram(values: tf.Tensor, low: tf.Tensor, high: tf.Tensor) -> tf.Tensor:
         size = tf.size(values, tf.int64)
@@ -68,14 +69,16 @@ def _count(values: tf.Tensor, low: tf.Tensor, width: tf.Tensor, buckets: int) ->
     return tf.raw_ops.Bincount(arr=index, size=buckets + 1, weights=no_weights)[:buckets]
 
 
-def _count_by_3(values: tf.Tensor, low: tf.Tensor, width: tf.Tensor, buckets: int) -> tf.Tensor:
-    """Counting cannot use vector instructions, so count three values at once, in a cube."""
-    values = tf.pad(values, [[0, -tf.size(values) % 3]], constant_values=float("nan"))
-    x, y, z = (_index(third, low, width, buckets) for third in tf.split(values, 3))
+def _count_pairs(values: tf.Tensor, low: tf.Tensor, width: tf.Tensor, buckets: int) -> tf.Tensor:
+    """Counting cannot use vector instructions, so count two values at once, in a square.
+
+    The size must be even. Padding an odd one would stop XLA from using them for the indices too.
+    """
+    row, column = (_index(half, low, width, buckets) for half in tf.split(values, 2))
     side = buckets + 1
-    cube = tf.math.unsorted_segment_sum(tf.ones_like(x), (x * side + y) * side + z, side**3)
-    cube = tf.reshape(cube, [side, side, side])
-    return tf.add_n([tf.reduce_sum(cube, axes) for axes in ([1, 2], [0, 2], [0, 1])])[:buckets]
+    cells = tf.math.unsorted_segment_sum(tf.ones_like(row), row * side + column, side**2)
+    square = tf.reshape(cells, [side, side])
+    return (tf.reduce_sum(square, 0) + tf.reduce_sum(square, 1))[:buckets]
 
 
 def _index(values: tf.Tensor, low: tf.Tensor, width: tf.Tensor, buckets: int) -> tf.Tensor:
