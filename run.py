@@ -18,6 +18,7 @@ from __future__ import annotations
 import hashlib
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import tempfile
@@ -191,6 +192,7 @@ def main(arguments: list[str]) -> int:
         print(f"tutor: there is no command {command[0]!r}. Check its spelling.", file=sys.stderr)
         return 127
     if WINDOWS:
+        signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl-C is for the command to handle
         return subprocess.call([program, *command[1:]], env=env)
     os.execve(program, [program, *command[1:]], env)
 

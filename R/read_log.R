@@ -70,7 +70,8 @@ plot.tutor_scalars <- function(x, tags = NULL, ...) {
   graphics::plot.new()
   graphics::legend(
     "bottom",
-    legend = runs, col = colours, lty = dashes, lwd = 2, ncol = legend_columns, bty = "n"
+    legend = runs, col = colours, lty = dashes, lwd = 2, ncol = legend_columns, bty = "n",
+    plot = !identical(runs, ".") # the log's own folder is its only run, and has no name to show
   )
   invisible(x)
 }

@@ -1,6 +1,6 @@
 """The two demos beside the classic tutorial and a plain port, as whole processes.
 
-python3 run.py exec python benchmarks/train.py [--repeats 3]
+python3 run.py exec python benchmarks/train.py [--repeats 5]
 """
 
 import argparse
@@ -16,10 +16,10 @@ DEMO = ["--summaries_dir={log}", "--max_steps={steps}"]
 PYTHON_DEMO = [sys.executable, "-m", "tutor.mnist", *DEMO]
 PROGRAMS = {
     "classic tutorial": ([sys.executable, f"{HERE}/classic_tutorial.py", "{log}", "{steps}"], 1000),
-    "plain port": ([sys.executable, f"{HERE}/plain_port.py", "{log}", "{steps}"], 1000),
     "Python demo": (PYTHON_DEMO, 1000),
     "R demo": (["Rscript", f"{HERE.parent}/mnist_summaries.R", *DEMO], 1000),
     "Python demo, 10,000 steps": (PYTHON_DEMO, 10_000),
+    "plain port": ([sys.executable, f"{HERE}/plain_port.py", "{log}", "{steps}"], 1000),
 }
 
 
@@ -30,7 +30,7 @@ def run(command: list[str], steps: int) -> tuple[float, float]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--repeats", type=int, default=5)
     repeats = parser.parse_args().repeats
     run(PYTHON_DEMO, 10)  # so that no program pays for reading TensorFlow from the disk
     rounds = [{name: run(*program) for name, program in PROGRAMS.items()} for _ in range(repeats)]

@@ -1,6 +1,7 @@
 """`run.py demo [FLAGS]`: trains in Python and in R, then compares the two logs."""
 
 import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -22,10 +23,12 @@ def main(words: list[str]) -> int:
     # Here --summaries_dir names the folder that gets both logs.
     parent = flags.parse(words).get("summaries_dir", os.path.join("tmp", "mnist_logs"))
     logs = [os.path.join(parent, language.lower()) for language in DEMOS]
+    # Ctrl-C reaches the demo too. Wait while it saves, where subprocess.call would kill it.
+    signal.signal(signal.SIGINT, lambda *_: None)
     for (language, command), log in zip(DEMOS.items(), logs, strict=True):
         print(f"== Training in {language}", flush=True)
         if status := subprocess.call([*command, *words, f"--summaries_dir={log}"]):
-            return status
+            return status if status > 0 else 128 - status  # negative: ended by that signal
     print("== Comparing the two logs", flush=True)
     return subprocess.call(
         [sys.executable, "-m", "tutor", "validate", "--level=values", "--", *logs]

@@ -21,8 +21,12 @@ _NOTICE = re.compile(
 @contextmanager
 def without_notices() -> Iterator[None]:
     """Holds back standard error, which C++ code writes to, and passes on all but the notices."""
-    sys.stderr.flush()
-    original = os.dup(2)
+    try:
+        sys.stderr.flush()
+        original = os.dup(2)
+    except (AttributeError, OSError):  # there is none, as in a program without a console
+        yield
+        return
     with tempfile.TemporaryFile() as held:
         os.dup2(held.fileno(), 2)
         try:

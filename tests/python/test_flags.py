@@ -38,6 +38,7 @@ def test_spellings(line, expected):
         ("--log_dir my logs", "quotes"),
         ("--log_dir=", "must be a folder"),
         ("--log_dir gs://bucket", "on this computer"),
+        ("--log_dir caf\udce9", "not UTF-8"),
         ("--strategy many", "one of default"),
         ("--replicas 2", "--strategy mirrored"),
         ("--resume --resume_from a", "do not go together"),

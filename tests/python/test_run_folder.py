@@ -68,7 +68,11 @@ def test_other_event_files_get_a_refusal(tmp_path, run):
 
 @pytest.mark.parametrize(
     ("content", "message"),
-    [("[1", "damaged"), (json.dumps({"format": "tutor-run", "version": 2}), "Upgrade tutor")],
+    [
+        ("[1", "damaged"),
+        (json.dumps({"format": "tutor-run", "version": 1, "id": "0" * 8, "step": 0}), "damaged"),
+        (json.dumps({"format": "tutor-run", "version": 2}), "Upgrade tutor"),
+    ],
 )
 def test_a_manifest_that_we_cannot_read_is_kept(tmp_path, content, message):
     (tmp_path / "tutor-run.json").write_text(content)
@@ -159,6 +163,13 @@ def test_only_start_up_notices_are_held_back():
     """
     result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert result.stderr == "E0000 00:00:1.2 64 cuda.cc:57] the driver is too old\n"
+
+
+@posix_only
+def test_tensorflow_loads_in_a_program_without_standard_error():
+    code = "import tutor; tutor.load_tensorflow(); print('loaded')"
+    command = ["sh", "-c", '"$0" -c "$1" 2>&-', sys.executable, code]
+    assert subprocess.check_output(command, text=True) == "loaded\n"
 
 
 def test_the_public_names_all_exist():

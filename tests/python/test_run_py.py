@@ -2,16 +2,19 @@
 
 import importlib.util
 import os
+import signal
 import subprocess
 import sys
+from contextlib import suppress
 
+import psutil
 import pytest
 
-from demos import ROOT
+from demos import ROOT, SMALL, finish, manifest, words
 
 
-def run_py(*words, **options):
-    command = [sys.executable, ROOT / "run.py", *words]
+def run_py(*line, **options):
+    command = [sys.executable, ROOT / "run.py", *line]
     return subprocess.run(command, capture_output=True, text=True, **options)
 
 
@@ -23,11 +26,11 @@ def test_exec_runs_in_the_callers_folder_and_passes_on_the_status(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("words", "status", "message"),
+    ("line", "status", "message"),
     [([], 2, "usage"), (["exec"], 2, "usage"), (["exec", "pyton"], 127, "no command 'pyton'")],
 )
-def test_mistakes(words, status, message):
-    result = run_py(*words)
+def test_mistakes(line, status, message):
+    result = run_py(*line)
     assert (result.returncode, result.stdout) == (status, "")
     assert message in result.stderr
 
@@ -55,3 +58,26 @@ def test_an_interrupted_part_starts_afresh_and_a_finished_one_is_kept(tmp_path, 
     module.build(part, "a part", part.mkdir)
     module.build(part, "a part", cut_off)
     assert [path.name for path in part.iterdir()] == [".done"]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals")
+def test_ctrl_c_lets_the_demo_save_before_it_ends(tmp_path):
+    flags = words(summaries_dir=tmp_path, max_steps=10**6, checkpoint_every=0, **SMALL)
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    command = [sys.executable, ROOT / "run.py", "demo", *flags]
+    process = subprocess.Popen(command, text=True, start_new_session=True, **pipes)
+    try:
+        next(line for line in process.stdout if line.startswith("step 100/"))
+        # As on a slow laptop, the demo needs a while to answer.
+        [demo] = psutil.Process(process.pid).children()
+        demo.suspend()
+        os.killpg(process.pid, signal.SIGINT)
+        with pytest.raises(subprocess.TimeoutExpired):
+            process.wait(timeout=1)
+        demo.resume()
+        out, _ = finish(process, status=130)
+    finally:
+        with suppress(ProcessLookupError):
+            os.killpg(process.pid, signal.SIGKILL)
+    assert f"Stopped after step {manifest(tmp_path / 'python')['step']}." in out
+    assert not (tmp_path / "r").exists()

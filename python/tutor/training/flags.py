@@ -4,6 +4,7 @@ import dataclasses
 import difflib
 import numbers
 import os
+import re
 import textwrap
 from dataclasses import dataclass, field
 from typing import Any
@@ -15,6 +16,7 @@ TRUTH = {"true": True, "t": True, "yes": True, "on": True, "1": True}
 TRUTH |= {"false": False, "f": False, "no": False, "off": False, "0": False}
 # These decide the numbers, so they stay the same through a resume and across workers.
 FIXED = ("learning_rate", "dropout", "seed", "batch_size", "hidden_units", "fake_data")
+INHERITED = (*FIXED, "max_steps", "checkpoint_every", "data_dir")
 
 
 def flag(default: Any, text: str, low: float = 0, high: float = 0) -> Any:
@@ -109,8 +111,12 @@ def inherit(given: dict[str, Any], stored: dict[str, Any], source: str) -> dict[
             f"These flags contradict {source}: {'; '.join(clashes)}. "
             "Leave them out to use its values, or start a new run in another folder."
         )
-    names = (*FIXED, "max_steps", "checkpoint_every", "data_dir")
-    return check({name: stored[name] for name in names if stored[name] != ""} | given)
+    return check({name: stored[name] for name in INHERITED if stored[name] != ""} | given)
+
+
+def is_whole(stored: object) -> bool:
+    """Whether a manifest's flags hold all that a resume reads."""
+    return isinstance(stored, dict) and stored.keys() >= set(INHERITED)
 
 
 def _known(spelling: str) -> str:
@@ -140,6 +146,8 @@ def _folder(name: str, value: Any) -> str:
     path = os.fspath(value) if isinstance(value, os.PathLike) else value
     if not isinstance(path, str) or not path or "\0" in path or "://" in path:
         raise TutorError(f"--{name} must be a folder on this computer, but got {value!r}.")
+    if re.search("[\ud800-\udfff]", path):  # bytes that are not UTF-8, which TensorFlow refuses
+        raise TutorError(f"--{name} is not UTF-8 text: {path!r}. Choose or give it another name.")
     return os.path.expanduser(path)
 
 

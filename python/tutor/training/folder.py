@@ -12,6 +12,7 @@ from typing import Any
 import filelock
 
 from tutor.errors import TutorError
+from tutor.training.flags import is_whole
 
 MANIFEST = "tutor-run.json"
 VERSION = 1
@@ -32,7 +33,8 @@ class RunFolder:
         if file.is_file():
             self.manifest = read_versioned(file, "tutor-run", VERSION)
             usable = re.fullmatch("[0-9a-f]{8}", str(self.manifest.get("id")))
-            if not usable or not isinstance(self.manifest.get("step"), int):
+            step, flags = self.manifest.get("step"), self.manifest.get("flags")
+            if not usable or not isinstance(step, int) or not is_whole(flags):
                 raise TutorError(
                     f"{file} is damaged, or is not tutor's. "
                     "Move it away, or choose another --summaries_dir."
@@ -96,7 +98,7 @@ class RunFolder:
         A file from this very second, or from a computer whose clock is ahead, would come after
         the next one. So wait, or failing that ask for the clock to be set.
         """
-        times = [int(name.split(".")[3]) for name in self.event_sizes()]
+        times = map(int, re.findall(r"tfevents\.(\d+)", " ".join(self.event_sizes())))
         wait = max(times, default=0) + 1 - time.time()
         if wait > 60:
             raise TutorError(

@@ -98,7 +98,8 @@ def _draw(frame: pd.DataFrame, patterns: Sequence[str], **figure_options: Any) -
                     linestyle=DASHES[index % len(DASHES)],
                     marker="." if len(points) <= 20 else None,
                 )
-        figure.legend(lines.values(), lines, loc="outside lower center", ncols=3, frameon=False)
+        if runs != ["."]:  # the log's own folder is its only run, and has no name to show
+            figure.legend(lines.values(), lines, loc="outside lower center", ncols=3, frameon=False)
     if "inline" in plt.get_backend():
         # A notebook shows a cell's last value, and then each open figure. Once is enough.
         figure._repr_mimebundle_ = lambda **_: plt.close(figure) or {}  # type: ignore

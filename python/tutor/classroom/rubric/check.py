@@ -50,7 +50,7 @@ def in_runs(fields: Fields, says: str, faults: Callable[[Run, Work], Iterable[st
             found = list(faults(run, work))
         except MissingError as missing:
             found = [str(missing)]
-        is_plain = pattern == run.name or list(work.log.runs) == ["."]
+        is_plain = run.name in (pattern, ".")
         return found if is_plain else [f"in run {run.name}, {fault}" for fault in found]
 
     def all_faults(work: Work) -> Iterator[str]:
