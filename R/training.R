@@ -77,8 +77,9 @@ demo_command <- function(words) {
 
 #' Write a histogram summary, fast
 #'
-#' Stands in for `tf$summary$histogram()`, and gives the same buckets. The one difference is that
-#' `buckets` must be a plain positive number, not a tensor or zero.
+#' Stands in for `tf$summary$histogram()`, and gives the same buckets. `buckets` must be a plain
+#' positive number, not a tensor or zero. In a traced function the stock edges may differ by a
+#' rounding error, and a range below 1e-306 is counted in the first bucket.
 #'
 #' @param name The summary's name. Its tag takes the name scopes around the call.
 #' @param data A tensor, a variable, or an R vector or array.

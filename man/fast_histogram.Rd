@@ -21,8 +21,9 @@ fast_histogram(name, data, step = NULL, buckets = 30, description = NULL)
 Invisibly, a tensor that says whether the summary was written.
 }
 \description{
-Stands in for \code{tf$summary$histogram()}, and gives the same buckets. The one difference is that
-\code{buckets} must be a plain positive number, not a tensor or zero.
+Stands in for \code{tf$summary$histogram()}, and gives the same buckets. \code{buckets} must be a plain
+positive number, not a tensor or zero. In a traced function the stock edges may differ by a
+rounding error, and a range below 1e-306 is counted in the first bucket.
 }
 \examples{
 \donttest{

@@ -18,7 +18,8 @@ def fast_histogram(
 ) -> tf.Tensor:
     """Write a histogram summary. It stands in for `tf.summary.histogram`, with the same buckets.
 
-    The one difference is that `buckets` must be a plain positive number, not a tensor or zero.
+    `buckets` must be a plain positive number, not a tensor or zero. In a traced function the stock
+    edges may differ by a rounding error, and a range below 1e-306 is counted in the first bucket.
     """
     if buckets is None:
         buckets = 30
