@@ -12,7 +12,7 @@ from tutor.errors import Diverged, TutorError
 from tutor.quiet import load_tensorflow
 from tutor.training import flags
 
-M_ARENA_MAX = -8  # from glibc's malloc.h
+M_TRIM_THRESHOLD, M_MMAP_THRESHOLD, M_ARENA_MAX = -1, -3, -8  # from glibc's malloc.h
 
 started_from_a_shell = False
 
@@ -34,8 +34,8 @@ def prepare(words: list[str]) -> dict[str, Any] | None:
 def _load_tensorflow_quickly() -> None:
     """Shortcuts that are safe only in a process that does nothing but run the demo."""
     if sys.platform == "linux":
-        # Left alone, the C library keeps a pool of freed memory for each of TensorFlow's threads.
-        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
+        _reuse_memory()
+        sys.setdlopenflags(os.RTLD_LAZY)  # look up only those C++ functions that get called
     gc.disable()  # importing makes a million objects and no garbage
     # TensorFlow imports Keras, and with it pandas and matplotlib, to register optimizers that the
     # demo does not use. It carries on when that one import fails.
@@ -48,6 +48,18 @@ def _load_tensorflow_quickly() -> None:
         del sys.modules["keras.src.optimizers"]
         gc.freeze()
         gc.enable()
+
+
+def _reuse_memory() -> None:
+    """Has the C library keep one pool of freed memory, and serve the test step's tensors from it.
+
+    Left alone, it keeps a pool for each of TensorFlow's threads, yet hands large blocks back to
+    the system, which then has to clear 60 MB anew for each test step.
+    """
+    mallopt = ctypes.CDLL(None).mallopt
+    mallopt(M_ARENA_MAX, 1)
+    mallopt(M_MMAP_THRESHOLD, 32 << 20)
+    mallopt(M_TRIM_THRESHOLD, 256 << 20)
 
 
 def _leave(status: int) -> NoReturn:
