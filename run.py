@@ -27,7 +27,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
 WINDOWS = os.name == "nt"
-INSTALLERS = ["py-rattler==0.30.0", "uv==0.13.15", "pyyaml==6.0.5", "filelock==3.19.1"]
+# These run on the computer's own Python, so each must support 3.9, which macOS ships.
+INSTALLERS = ["py-rattler==0.25.0", "uv==0.13.15", "pyyaml==6.0.3", "filelock==3.19.1"]
 R_SOURCES = [ROOT / "DESCRIPTION", ROOT / "NAMESPACE", ROOT / "R", ROOT / "man"]
 
 
@@ -179,6 +180,9 @@ def main(arguments: list[str]) -> int:
         asked = task in ("-h", "--help")
         print(__doc__, file=sys.stdout if asked else sys.stderr)
         return 0 if asked else 2
+    if sys.version_info < (3, 9):  # noqa: UP036
+        print("tutor: this Python is older than 3.9. Install a newer one.", file=sys.stderr)
+        return 2
     try:
         set_up(extras)
     except Exception as error:

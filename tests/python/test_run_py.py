@@ -2,6 +2,7 @@
 
 import importlib.util
 import os
+import runpy
 import signal
 import subprocess
 import sys
@@ -39,6 +40,16 @@ def test_a_home_that_r_cannot_use_is_refused(tmp_path):
     result = run_py("demo", env=os.environ | {"TUTOR_HOME": str(tmp_path / "my home")})
     assert result.returncode == 2
     assert "Set TUTOR_HOME" in result.stderr
+
+
+@pytest.mark.parametrize("platform", ["manylinux_2_28_x86_64", "macosx_11_0_arm64", "win_amd64"])
+def test_the_installers_exist_for_the_oldest_python(platform, tmp_path):
+    pins = runpy.run_path(os.fspath(ROOT / "run.py"))["INSTALLERS"]
+    target = ["--python-version=3.9", f"--platform={platform}", "--only-binary=:all:"]
+    older = ["--platform=manylinux2014_x86_64"] if "linux" in platform else []
+    command = [sys.executable, "-m", "pip", "download", *target, *older, "-d", tmp_path, *pins]
+    result = subprocess.run(command, capture_output=True, text=True)
+    assert result.returncode == 0, result.stderr
 
 
 def test_an_interrupted_part_starts_afresh_and_a_finished_one_is_kept(tmp_path, monkeypatch):
