@@ -112,6 +112,14 @@ def test_r_chooses_another_python(bare_python, monkeypatch):
     assert "bare env" in checks["R's TensorFlow"].fix
 
 
+def test_the_bare_jupyter_command_that_nbformat_brings_is_no_problem(tmp_path, monkeypatch):
+    shutil.copy(shutil.which("jupyter"), tmp_path)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setattr("sys.executable", str(tmp_path / "python"))
+    (check,) = setup._jupyter()
+    assert (check.status, check.detail.split(";")[0]) == ("note", "not found")
+
+
 def test_a_kernel_whose_program_is_gone(tmp_path, monkeypatch):
     (tmp_path / "kernels" / "ir").mkdir(parents=True)
     (tmp_path / "kernels" / "ir" / "kernel.json").write_text('{"argv": ["/old/R"]}')

@@ -88,7 +88,8 @@ def _jupyter() -> Iterator[Check]:
     folders = os.pathsep.join([os.path.dirname(sys.executable), os.getenv("PATH", os.defpath)])
     jupyter = shutil.which("jupyter", path=folders)
     pip = [sys.executable, "-m", "pip", "install"]
-    if not jupyter:
+    # nbformat brings a bare `jupyter` command, which has no kernels and is no sign of Jupyter.
+    if not jupyter or not shutil.which("jupyter-kernelspec", path=folders):
         detail = "not found; only the .ipynb lessons need it"
         yield Check("Jupyter", "note", detail, quoted(*pip, "jupyterlab"))
         return
