@@ -1,6 +1,6 @@
 """The two demos beside the classic tutorial and a plain port, as whole processes.
 
-python3 run.py exec python benchmarks/train.py [--repeats 5]
+python3 run.py exec python benchmarks/train.py [--repeats 5] [--all]
 """
 
 import argparse
@@ -18,6 +18,9 @@ PROGRAMS = {
     "classic tutorial": ([sys.executable, f"{HERE}/classic_tutorial.py", "{log}", "{steps}"], 1000),
     "Python demo": (PYTHON_DEMO, 1000),
     "R demo": (["Rscript", f"{HERE.parent}/mnist_summaries.R", *DEMO], 1000),
+    "floor": ([sys.executable, f"{HERE}/floor.py", "{steps}"], 1000),
+}
+SLOW = {
     "Python demo, 10,000 steps": (PYTHON_DEMO, 10_000),
     "plain port": ([sys.executable, f"{HERE}/plain_port.py", "{log}", "{steps}"], 1000),
 }
@@ -31,10 +34,12 @@ def run(command: list[str], steps: int) -> tuple[float, float]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--repeats", type=int, default=5)
-    repeats = parser.parse_args().repeats
+    parser.add_argument("--all", action="store_true", help=f"add: {'; '.join(SLOW)}")
+    args = parser.parse_args()
+    repeats, programs = args.repeats, PROGRAMS | SLOW if args.all else PROGRAMS
     run(PYTHON_DEMO, 10)  # so that no program pays for reading TensorFlow from the disk
-    rounds = [{name: run(*program) for name, program in PROGRAMS.items()} for _ in range(repeats)]
-    times = {name: [each[name][0] for each in rounds] for name in PROGRAMS}
+    rounds = [{name: run(*program) for name, program in programs.items()} for _ in range(repeats)]
+    times = {name: [each[name][0] for each in rounds] for name in programs}
     print(f"| program | seconds (median of {repeats}) | range | times the Python demo | peak MB |")
     print("|---|---|---|---|---|")
     for name, seconds in times.items():
