@@ -180,7 +180,7 @@ def main(arguments: list[str]) -> int:
         asked = task in ("-h", "--help")
         print(__doc__, file=sys.stdout if asked else sys.stderr)
         return 0 if asked else 2
-    if sys.version_info < (3, 9):  # noqa: UP036
+    if sys.version_info < (3, 9):
         print("tutor: this Python is older than 3.9. Install a newer one.", file=sys.stderr)
         return 2
     try:
