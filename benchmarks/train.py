@@ -36,7 +36,8 @@ def main() -> None:
     parser.add_argument("--repeats", type=int, default=5)
     parser.add_argument("--all", action="store_true", help=f"add: {'; '.join(SLOW)}")
     args = parser.parse_args()
-    repeats, programs = args.repeats, PROGRAMS | SLOW if args.all else PROGRAMS
+    repeats = args.repeats
+    programs = (PROGRAMS | SLOW) if args.all else PROGRAMS
     run(PYTHON_DEMO, 10)  # so that no program pays for reading TensorFlow from the disk
     rounds = [{name: run(*program) for name, program in programs.items()} for _ in range(repeats)]
     times = {name: [each[name][0] for each in rounds] for name in programs}

@@ -41,5 +41,3 @@ if __name__ == "__main__":
     except TutorError as error:
         print(f"Error: {error}", file=sys.stderr)
         sys.exit(2)
-    except KeyboardInterrupt:
-        sys.exit(130)

@@ -2,9 +2,12 @@
 
 import hashlib
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
+
+import pytest
 
 import tutor
 
@@ -14,6 +17,7 @@ COMMANDS = {
     "r": ["Rscript", str(ROOT / "mnist_summaries.R")],
 }
 SMALL = {"fake_data": True, "hidden_units": 20}
+posix_only = pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals, limits or a shell")
 
 
 def words(**flags):

@@ -10,11 +10,9 @@ from pathlib import Path
 
 import pytest
 
+from demos import ROOT, posix_only
 from tutor import bundled, doctor
 from tutor.checks import setup, setup_python
-
-ROOT = Path(__file__).parents[2]
-posix_only = pytest.mark.skipif(os.name == "nt", reason="the broken programs are shell scripts")
 
 
 def by_name(checks):

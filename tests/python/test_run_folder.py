@@ -9,12 +9,21 @@ import sys
 import pytest
 
 import tutor
-from demos import COMMANDS, SMALL, assert_identical, finish, manifest, snapshot, start, train, words
+from demos import (
+    COMMANDS,
+    SMALL,
+    assert_identical,
+    finish,
+    manifest,
+    posix_only,
+    snapshot,
+    start,
+    train,
+    words,
+)
 from event_files import scalars, write_events
 from tutor import TutorError
 from tutor.logs import load_log
-
-posix_only = pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals and limits")
 
 
 def steps(folder, run="train"):

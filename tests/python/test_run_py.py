@@ -11,7 +11,7 @@ from contextlib import suppress
 import psutil
 import pytest
 
-from demos import ROOT, SMALL, finish, manifest, words
+from demos import ROOT, SMALL, finish, manifest, posix_only, words
 
 
 def run_py(*line, **options):
@@ -42,12 +42,15 @@ def test_a_home_that_r_cannot_use_is_refused(tmp_path):
     assert "Set TUTOR_HOME" in result.stderr
 
 
-@pytest.mark.parametrize("platform", ["manylinux_2_28_x86_64", "macosx_11_0_arm64", "win_amd64"])
-def test_the_installers_exist_for_the_oldest_python(platform, tmp_path):
+@pytest.mark.parametrize(
+    "tags",
+    [["manylinux_2_28_x86_64", "manylinux2014_x86_64"], ["macosx_11_0_arm64"], ["win_amd64"]],
+    ids=["Linux", "macOS", "Windows"],
+)
+def test_the_installers_exist_for_the_oldest_python(tags, tmp_path):
     pins = runpy.run_path(os.fspath(ROOT / "run.py"))["INSTALLERS"]
-    target = ["--python-version=3.9", f"--platform={platform}", "--only-binary=:all:"]
-    older = ["--platform=manylinux2014_x86_64"] if "linux" in platform else []
-    command = [sys.executable, "-m", "pip", "download", *target, *older, "-d", tmp_path, *pins]
+    target = ["--python-version=3.9", "--only-binary=:all:", *(f"--platform={tag}" for tag in tags)]
+    command = [sys.executable, "-m", "pip", "download", *target, "-d", tmp_path, *pins]
     result = subprocess.run(command, capture_output=True, text=True)
     assert result.returncode == 0, result.stderr
 
@@ -71,7 +74,7 @@ def test_an_interrupted_part_starts_afresh_and_a_finished_one_is_kept(tmp_path, 
     assert [path.name for path in part.iterdir()] == [".done"]
 
 
-@pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals")
+@posix_only
 def test_ctrl_c_lets_the_demo_save_before_it_ends(tmp_path):
     flags = words(summaries_dir=tmp_path, max_steps=10**6, checkpoint_every=0, **SMALL)
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
