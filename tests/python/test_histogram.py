@@ -59,6 +59,13 @@ def test_a_large_traced_tensor_may_be_of_odd_or_even_size(size):
     np.testing.assert_array_equal(traced_table(data), stock_table(data, 30))
 
 
+def test_counts_are_exact_where_the_xla_kernels_sums_wrap_around():
+    data = np.full(6_000_000, 30, np.float32)  # 3 million pairs in cell 1,857
+    data[:3] = 0, 1, 1
+    counts = traced_table(data)[:, 2]
+    np.testing.assert_array_equal(counts, [1, 2, *[0] * 27, 6_000_000 - 3])
+
+
 @settings(max_examples=60)
 @given(
     values=st.lists(st.floats(-1e300, 1e300).filter(lambda x: x == 0 or abs(x) > 1e-280))

@@ -47,7 +47,7 @@ def bucket_table(data: Any, buckets: int) -> tf.Tensor:
 @functools.cache
 def _kernel(dtype: tf.DType, buckets: int, use_xla: bool) -> Any:
     """A function traced once for tensors of all sizes."""
-    count = tf.function(_count_pairs, jit_compile=True, autograph=False) if use_xla else _count
+    count = _count_pairs if use_xla else _count
 
     def histogram(values: tf.Tensor, low: tf.Tensor, high: tf.Tensor) -> tf.Tensor:
         size = tf.size(values, tf.int64)
@@ -75,10 +75,19 @@ def _count_pairs(values: tf.Tensor, low: tf.Tensor, width: tf.Tensor, buckets: i
 
     The size must be even. Padding an odd one would stop XLA from using them for the indices too.
     """
-    row, column = (_index(half, low, width, buckets) for half in tf.split(values, 2))
     side = buckets + 1
-    cells = tf.math.unsorted_segment_sum(tf.ones_like(row), row * side + column, side**2)
-    square = tf.reshape(cells, [side, side])
+
+    # Each pair adds its cell's own number to the cell, which saves making a tensor of ones.
+    @tf.function(jit_compile=True, autograph=False)
+    def add_up(values: tf.Tensor, low: tf.Tensor, width: tf.Tensor) -> tf.Tensor:
+        row, column = (_index(half, low, width, buckets) for half in tf.split(values, 2))
+        cell = 2 * (row * side + column) + 1
+        return tf.math.unsorted_segment_sum(cell, cell, 2 * side**2)
+
+    # The sums may wrap around at 2**32, but an odd number can be divided out all the same.
+    inverses = [pow(cell, -1, 2**32) for cell in range(1, 2 * side**2, 2)]
+    sums = tf.cast(add_up(values, low, width)[1::2], tf.int64)
+    square = tf.reshape(sums * tf.constant(inverses, tf.int64) % 2**32, [side, side])
     return (tf.reduce_sum(square, 0) + tf.reduce_sum(square, 1))[:buckets]
 
 
