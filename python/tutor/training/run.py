@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, Self
 import tensorflow as tf
 
 from tutor.errors import Diverged
-from tutor.training import steps, workers
+from tutor.training import sparse, steps, workers
 from tutor.training.adam import Adam
 from tutor.training.batches import Batches
 from tutor.training.failures import explained
@@ -83,6 +83,12 @@ class Run:
             def train(optimizer: Any, batch: Any) -> Any:
                 return train_step(self, model, optimizer, batch)
 
+            def test(batch: Any) -> Any:
+                metrics = test_step(self, model, batch)
+                if sparse.pays_off(self._plan.digits.test_images, flags.hidden_units):
+                    sparse.skip_zeros(batch.images)
+                return metrics
+
             shape = flags.batch_size, flags.seed
             with steps.as_replica(self.strategy, 0):
                 self._train = steps.trace(lambda batch: train(optimizer, batch), *shape)
@@ -90,8 +96,7 @@ class Run:
                     self._recorder.add_graph(self._train, optimizer.variables)
             if flags.strategy != "default":
                 self._train = steps.distribute(self.strategy, train, optimizer, *shape)
-            rows = len(self._plan.digits.test_labels)
-            self._test = steps.trace(lambda batch: test_step(self, model, batch), rows, flags.seed)
+            self._test = steps.trace(test, len(self._plan.digits.test_labels), flags.seed)
         if flags.profile and self._recorder:
             self._profiler = Profiler(self.steps, self._folder.profile_folder())
             cleanup.callback(self._profiler.close)
