@@ -1,4 +1,4 @@
-"""What no demo can avoid: loading TensorFlow as the demo does, and the first layer's products.
+"""What no demo can avoid: loading TensorFlow and MNIST, and the first layer's products.
 
 usage: python floor.py STEPS
 """
@@ -12,11 +12,17 @@ def main(steps: int) -> None:
     prepare([])
     import tensorflow as tf
 
+    from tutor.training import sparse
+    from tutor.training.data import read_digits
+
+    pixels = read_digits(None).test_images
+    skip_zeros = sparse.pays_off(pixels, 500)
+    test_images = tf.cast(pixels, tf.float32)
+    batch = test_images[:100]
     weights, gradient = tf.random.normal([784, 500]), tf.random.normal([100, 500])
-    batch, test_images = tf.random.uniform([100, 784]), tf.random.uniform([10_000, 784])
     for step in range(1, steps + 1):
         if step % 10 == 0:
-            tf.matmul(test_images, weights)
+            tf.matmul(test_images, weights, a_is_sparse=skip_zeros)
         else:
             tf.matmul(batch, weights)
             tf.matmul(batch, gradient, transpose_a=True)

@@ -27,11 +27,11 @@ def prepare(words: list[str]) -> dict[str, Any] | None:
         print(flags.usage(), flush=True)
         return None
     given = flags.parse(words)
-    _load_tensorflow_quickly()
+    _load_tensorflow_quickly(with_mnist=not (given.get("fake_data") or given.get("data_dir")))
     return given
 
 
-def _load_tensorflow_quickly() -> None:
+def _load_tensorflow_quickly(with_mnist: bool) -> None:
     """Shortcuts that are safe only in a process that does nothing but run the demo."""
     if sys.platform == "linux":
         _reuse_memory()
@@ -41,6 +41,10 @@ def _load_tensorflow_quickly() -> None:
     # demo does not use. It carries on when that one import fails.
     sys.modules["keras.src.optimizers"] = None  # type: ignore[assignment]
     try:
+        if with_mnist:
+            from tutor.training.data import read_ahead  # it needs NumPy, which --help does not
+
+            read_ahead()
         load_tensorflow()
     except ImportError as error:
         raise TutorError(f"TensorFlow did not load: {error}. Run `tutor doctor`.") from error
