@@ -15,7 +15,7 @@ MIN_UNITS = 256
 def pays_off(images: np.ndarray, units: int) -> bool:
     """No clock decides this, so that both demos and every rerun round in the same way."""
     on_cpu = all(device.device_type == "CPU" for device in tf.config.list_logical_devices())
-    blank = np.count_nonzero(images) <= MAX_INK * images.size
+    blank = int(np.count_nonzero(images)) <= MAX_INK * images.size
     return on_cpu and _avx2_is_widest() and blank and units >= MIN_UNITS
 
 
