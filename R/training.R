@@ -40,7 +40,10 @@ new_run <- function(flags) {
       utils::flush.console()
     }
   }
-  with_tutor_errors(training("run")$Run("r", flags, versions))
+  run <- with_tutor_errors(training("run")$Run("r", flags, versions))
+  # reticulate builds a new R function at each `run$train`, so look each part up only once.
+  parts <- c("flags", "strategy", "steps", "start", "train", "test", "end_step", "finish", "close")
+  sapply(parts, function(name) run[[name]], simplify = FALSE)
 }
 
 check_flag <- function(value, name) {
