@@ -2,13 +2,12 @@
 
 import re
 from functools import reduce
-from pathlib import Path
 
 import tensorflow as tf
 
 import tutor
+from demos import ROOT
 
-ROOT = Path(__file__).parents[2]
 PAGE = (ROOT / "docs" / "from-tensorflow-1.md").read_text("utf-8")
 
 

@@ -10,6 +10,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from demos import ROOT
 from event_files import (
     graph,
     histogram,
@@ -23,8 +24,6 @@ from event_files import (
 from tutor import TutorError, inspect_log
 from tutor.cli import main
 from tutor.views.inspection import as_json
-
-ROOT = Path(__file__).parents[2]
 
 
 def test_lists_runs_tags_kinds_and_steps(tmp_path, capsys, monkeypatch):

@@ -2,16 +2,15 @@
 
 import re
 import subprocess
-from pathlib import Path
 
 import nbformat
 import pytest
 import yaml
 
+from demos import ROOT
 from tutor.classroom.lesson_source import LANGUAGES, lesson_paths, read_lesson
 from tutor.classroom.notebooks import as_ipynb, edition
 
-ROOT = Path(__file__).parents[2]
 REGENERATE = "Run: python3 run.py exec python tools/notebooks.py"
 
 
