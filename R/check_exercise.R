@@ -20,7 +20,7 @@
 #' @export
 check_exercise <- function(exercise, log_dir, ..., rubric = NULL) {
   check_no_dots(...)
-  result <- with_tutor_errors(python_module("tutor.classroom.exercise")$check_exercise(
+  result <- with_tutor_errors(python_module("tutor.classroom.lessons.exercise")$check_exercise(
     one_value(exercise), one_path(log_dir),
     rubric = if (!is.null(rubric)) one_path(rubric)
   ))

@@ -21,7 +21,7 @@ copy_lessons <- function(dir, language = NULL, solutions = FALSE, format = "ipyn
   if (!isTRUE(solutions) && !isFALSE(solutions)) {
     abort("`solutions` must be TRUE or FALSE.")
   }
-  written <- with_tutor_errors(python_module("tutor.classroom.handout")$copy_lessons(
+  written <- with_tutor_errors(python_module("tutor.classroom.lessons.handout")$copy_lessons(
     enc2utf8(path.expand(dir)),
     language = language, solutions = solutions, format = format
   ))

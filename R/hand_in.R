@@ -20,7 +20,7 @@
 #' @export
 hand_in <- function(lesson, ..., name = NULL, log_dir = "logs", rubric = NULL) {
   check_no_dots(...)
-  result <- with_tutor_errors(python_module("tutor.classroom.hand_in")$hand_in(
+  result <- with_tutor_errors(python_module("tutor.classroom.lessons.hand_in")$hand_in(
     one_value(lesson),
     name = if (!is.null(name)) one_value(name), log_dir = one_path(log_dir),
     rubric = if (!is.null(rubric)) one_path(rubric)

@@ -23,7 +23,7 @@
 launch_board <- function(log_dir, ..., port = 0, timeout = 60, all_points = FALSE,
                          python_loader = FALSE) {
   check_no_dots(...)
-  server <- with_tutor_errors(python_module("tutor.views.board")$launch_board(
+  server <- with_tutor_errors(python_module("tutor.board.launch")$launch_board(
     log_path(log_dir, "log_dir"),
     port = port, timeout = timeout, all_points = all_points, python_loader = python_loader
   ))
@@ -40,7 +40,7 @@ launch_board <- function(log_dir, ..., port = 0, timeout = 60, all_points = FALS
 
 show_board <- function(board) {
   if (isTRUE(getOption("jupyter.in_kernel"))) {
-    IRdisplay::display_html(python_module("tutor.views.board_frame")$frame_html(board$port))
+    IRdisplay::display_html(python_module("tutor.board.frame")$frame_html(board$port))
   } else {
     message("TensorBoard is at ", board$url)
     viewer <- getOption("viewer") # RStudio and Positron set it

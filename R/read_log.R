@@ -37,7 +37,7 @@
 #' @export
 read_log <- function(log, ..., kind = "scalar") {
   check_no_dots(...)
-  bridge <- python_module("tutor.views.for_r")
+  bridge <- python_module("tutor.api.for_r")
   result <- with_tutor_errors(bridge$read_log(log_path(log, "log"), kind))
   for (message in result$warnings) warning(warningCondition(message, class = "tutor_damage"))
   frame <- as_data_frame(result$columns)

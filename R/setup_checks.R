@@ -1,4 +1,4 @@
-# R's part of doctor(). python/tutor/checks/setup.py runs it too, and has Python's part.
+# R's part of doctor(). python/tutor/checkup/setup.py runs it too, and has Python's part.
 
 check_row <- function(name, status, detail, fix = "") {
   data.frame(name, status, detail = gsub("\\s+", " ", trimws(detail)), fix)
@@ -108,7 +108,7 @@ python_checks <- function(python) {
   code <- c(
     "import sys",
     "sys.path[0] = sys.argv[1] or sys.path[0]",
-    "from tutor.checks.setup import print_for_r",
+    "from tutor.checkup.setup import print_for_r",
     "print_for_r()"
   )
   said <- run_script(python, code, system.file("python", package = "tutor"))

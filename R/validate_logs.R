@@ -34,7 +34,7 @@
 validate_logs <- function(a = NULL, b = NULL, ..., level = "tags", rtol = 0, atol = 0,
                           tags = NULL, exclude = NULL, runs = NULL) {
   check_no_dots(...)
-  bridge <- python_module("tutor.views.for_r")
+  bridge <- python_module("tutor.api.for_r")
   result <- with_tutor_errors(bridge$validate_logs(
     if (!is.null(a)) log_path(a, "a"), if (!is.null(b)) log_path(b, "b"),
     level = level, rtol = rtol, atol = atol,

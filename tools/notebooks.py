@@ -7,8 +7,8 @@ import re
 import sys
 from pathlib import Path
 
-from tutor.classroom.lesson_source import LANGUAGES, lesson_paths, read_lesson
-from tutor.classroom.notebooks import as_ipynb, edition
+from tutor.classroom.lessons.notebooks import as_ipynb, edition
+from tutor.classroom.lessons.source import LANGUAGES, lesson_paths, read_lesson
 from tutor.errors import TutorError
 
 ROOT = Path(__file__).parent.parent

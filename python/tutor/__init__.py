@@ -11,15 +11,15 @@ __version__ = "0.1.0"
 
 _HOMES = {
     "TutorError": "tutor.errors",
-    "check_exercise": "tutor.classroom.exercise",
-    "copy_lessons": "tutor.classroom.handout",
-    "doctor": "tutor.views.checkup",
+    "check_exercise": "tutor.classroom.lessons.exercise",
+    "copy_lessons": "tutor.classroom.lessons.handout",
+    "doctor": "tutor.checkup.result",
     "grade_submissions": "tutor.classroom.grading.grade",
-    "hand_in": "tutor.classroom.hand_in",
+    "hand_in": "tutor.classroom.lessons.hand_in",
     "inspect_log": "tutor.views.inspection",
-    "launch_board": "tutor.views.board",
+    "launch_board": "tutor.board.launch",
     "load_tensorflow": "tutor.quiet",
-    "read_log": "tutor.views.frames",
+    "read_log": "tutor.api.read",
     "validate_logs": "tutor.views.comparison",
     "write_report": "tutor.views.report",
 }

@@ -7,7 +7,7 @@ from nbclient import NotebookClient
 from nbformat import v4
 
 import tutor
-from tutor.classroom.notebooks import KERNELS, edition
+from tutor.classroom.lessons.notebooks import KERNELS, edition
 
 # Code that remembers the notebook's variables under a key, and code that goes back to them.
 REMEMBER = {

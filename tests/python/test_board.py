@@ -14,8 +14,8 @@ import pytest
 
 from event_files import scalars, write_events
 from tutor import TutorError, launch_board
-from tutor.views import board as boards
-from tutor.views.board_frame import frame_html
+from tutor.board.frame import frame_html
+from tutor.board import launch as boards
 
 
 @pytest.fixture

@@ -12,7 +12,7 @@ import pytest
 
 from demos import ROOT, posix_only
 from tutor import bundled, doctor
-from tutor.checks import setup, setup_python
+from tutor.checkup import packages, setup
 
 
 def by_name(checks):
@@ -45,7 +45,7 @@ def test_the_command_with_no_packages_no_r_and_no_jupyter(bare_python, tmp_path)
     command = [bare_python, "-m", "tutor", "doctor"]
     result = subprocess.run(command, env=env, cwd=tmp_path, capture_output=True, text=True)
     assert (result.returncode, "Traceback" in result.stderr) == (1, False)
-    python = setup_python.quoted(bare_python)
+    python = packages.quoted(bare_python)
     assert (
         "problem TensorFlow: not installed\n"
         f"          Fix: {python} -m ensurepip && {python} -m pip install tensorflow\n"
@@ -72,16 +72,16 @@ def test_the_command_with_no_packages_no_r_and_no_jupyter(bare_python, tmp_path)
 def test_a_broken_tensorflow(bare_python, tmp_path, monkeypatch, code, detail):
     (tmp_path / "tensorflow.py").write_text(code)
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
-    _, check = (c for c, _ in zip(setup_python.package_checks(bare_python), "12", strict=False))
+    _, check = (c for c, _ in zip(packages.package_checks(bare_python), "12", strict=False))
     assert (check.name, check.status) == ("TensorFlow", "problem")
     assert detail in check.detail
     assert re.search("install .*tensorflow", check.fix)
 
 
 def test_a_program_that_hangs(monkeypatch):
-    monkeypatch.setattr(setup_python, "TIMEOUT", 0.2)
+    monkeypatch.setattr(packages, "TIMEOUT", 0.2)
     hang = "import time; time.sleep(60)"
-    assert setup_python.attempt(sys.executable, "-c", hang) == (False, "no answer within 0.2 s")
+    assert packages.attempt(sys.executable, "-c", hang) == (False, "no answer within 0.2 s")
 
 
 @posix_only
@@ -141,5 +141,5 @@ def test_damaged_data(tmp_path, monkeypatch, content):
 def test_every_dependency_is_checked():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     assert {re.split("[<>=]", name)[0] for name in project["dependencies"]} == {
-        *setup_python.PACKAGES
+        *packages.PACKAGES
     }

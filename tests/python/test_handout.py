@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 import tutor
-from tutor.classroom.lesson_source import lesson_paths
+from tutor.classroom.lessons.source import lesson_paths
 from tutor.cli import main
 
 NOTEBOOKS = Path(__file__).parents[2] / "notebooks"

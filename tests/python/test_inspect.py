@@ -116,7 +116,7 @@ def test_imports_nothing_heavy(tmp_path):
 
 
 def test_the_docs_list_every_code():
-    sources = "".join(p.read_text() for p in ROOT.glob("python/tutor/checks/diagnose_*.py"))
+    sources = "".join(p.read_text() for p in ROOT.glob("python/tutor/checks/diagnose/*.py"))
     codes = {*re.findall(r'(?:Finding|_note)\(\s*"([a-z-]+)"', sources)}
     page = (ROOT / "docs" / "inspect.md").read_text(encoding="utf-8")
     documented = {*re.findall(r"^\| `([a-z-]+)` \| (?:error|warning|note)", page, re.MULTILINE)}

@@ -6,8 +6,8 @@ import pytest
 
 import tutor
 from lesson_harness import kernel
-from tutor.classroom.lesson_source import lesson_paths, read_lesson
-from tutor.classroom.notebooks import edition
+from tutor.classroom.lessons.notebooks import edition
+from tutor.classroom.lessons.source import lesson_paths, read_lesson
 
 
 def example_logs(number, folder):

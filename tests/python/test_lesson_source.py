@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tutor.classroom.lesson_source import LANGUAGES, read_lesson
-from tutor.classroom.notebooks import as_qmd, edition
+from tutor.classroom.lessons.notebooks import as_qmd, edition
+from tutor.classroom.lessons.source import LANGUAGES, read_lesson
 from tutor.errors import TutorError
 
 HEADER = "---\nversion: 1\n---\n"

@@ -8,8 +8,8 @@ from itertools import takewhile
 import tutor
 from demos import ROOT
 from lesson_harness import kernel
-from tutor.classroom.lesson_source import LANGUAGES, lesson_paths, read_lesson
-from tutor.classroom.notebooks import edition
+from tutor.classroom.lessons.notebooks import edition
+from tutor.classroom.lessons.source import LANGUAGES, lesson_paths, read_lesson
 
 WRITER_AS_CALLBACK = """
 try:

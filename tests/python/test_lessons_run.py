@@ -7,7 +7,7 @@ import pytest
 
 import tutor
 from lesson_harness import run_as_written, run_every_answer
-from tutor.classroom.lesson_source import LANGUAGES, lesson_paths, read_lesson
+from tutor.classroom.lessons.source import LANGUAGES, lesson_paths, read_lesson
 
 
 def log_folders(root, number):

@@ -8,8 +8,8 @@ import pytest
 import yaml
 
 from demos import ROOT
-from tutor.classroom.lesson_source import LANGUAGES, lesson_paths, read_lesson
-from tutor.classroom.notebooks import as_ipynb, edition
+from tutor.classroom.lessons.notebooks import as_ipynb, edition
+from tutor.classroom.lessons.source import LANGUAGES, lesson_paths, read_lesson
 
 REGENERATE = "Run: python3 run.py exec python tools/notebooks.py"
 

@@ -7,7 +7,7 @@ import pytest
 from event_files import START_TIME, graph, legacy, restart, tensor, write_events
 from test_board import eventually, get
 from tutor import launch_board
-from tutor.checks.loaders import PythonLoader, kept_by_rust
+from tutor.checks.diagnose.loaders import PythonLoader, kept_by_rust
 from tutor.logs import load_log
 
 

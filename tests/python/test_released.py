@@ -9,8 +9,8 @@ import pytest
 
 import tutor
 from demos import ROOT, finish, manifest, start
-from tutor.classroom.lesson_source import read_lesson
-from tutor.classroom.notebooks import edition
+from tutor.classroom.lessons.notebooks import edition
+from tutor.classroom.lessons.source import read_lesson
 from tutor.cli import main
 
 RELEASED = ROOT / "tests" / "released"

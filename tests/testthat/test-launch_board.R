@@ -6,7 +6,7 @@ test_that("the board answers, goes to the viewer, is reused and stops", {
   withr::defer(board$stop())
   expect_identical(viewed, board$url)
   expect_output(print(board), board$url, fixed = TRUE)
-  answers <- python_module("tutor.views.board")$`_answers`
+  answers <- python_module("tutor.board.launch")$`_answers`
   expect_true(answers(board$port))
 
   shown <- NULL

@@ -3,8 +3,8 @@
 import argparse
 import time
 
+from tutor.board.launch import launch_board
 from tutor.errors import TutorError
-from tutor.views.board import launch_board
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

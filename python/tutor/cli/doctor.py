@@ -3,7 +3,7 @@
 import argparse
 import sys
 
-from tutor.views.checkup import doctor
+from tutor.checkup.result import doctor
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

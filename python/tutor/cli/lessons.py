@@ -2,8 +2,8 @@
 
 import argparse
 
-from tutor.classroom.handout import FORMATS, copy_lessons
-from tutor.classroom.lesson_source import LANGUAGES, lesson_paths
+from tutor.classroom.lessons.handout import FORMATS, copy_lessons
+from tutor.classroom.lessons.source import LANGUAGES, lesson_paths
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

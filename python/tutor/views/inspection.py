@@ -10,7 +10,7 @@ from itertools import groupby
 from typing import Any
 
 from tutor.checks.diagnose import diagnose
-from tutor.checks.findings import SEVERITIES, Finding, is_healthy
+from tutor.checks.diagnose.findings import SEVERITIES, Finding, is_healthy
 from tutor.checks.nearby import load_or_point_nearby
 from tutor.logs import Log, Run
 from tutor.text import count, printable

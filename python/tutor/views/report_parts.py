@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import PIL.Image
 
-from tutor.checks.loaders import PythonLoader
+from tutor.checks.diagnose.loaders import PythonLoader
 from tutor.logs import Run, Series
 from tutor.logs.media import pixels
 from tutor.logs.values import decode

@@ -8,10 +8,10 @@ from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 
-from tutor.classroom.exercise import ExerciseResult, judge, unstarted
 from tutor.classroom.grading.curves import Curves, curves_of
 from tutor.classroom.grading.entries import Entry
 from tutor.classroom.grading.unpack import Unpacker
+from tutor.classroom.lessons.exercise import ExerciseResult, judge, unstarted
 from tutor.classroom.rubric.check import Work, listing
 from tutor.classroom.rubric.reading import WHOLE, Exercise, Rubric
 from tutor.errors import TutorError

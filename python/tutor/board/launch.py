@@ -15,11 +15,11 @@ from pathlib import Path
 
 import psutil
 
-from tutor.checks.diagnose_notes import SAMPLE_SIZES
+from tutor.board.frame import show_in_notebook
+from tutor.checks.diagnose.notes import SAMPLE_SIZES
 from tutor.checks.nearby import no_logs_error
 from tutor.errors import TutorError
 from tutor.logs.zips import zip_sources
-from tutor.views.board_frame import show_in_notebook
 
 MAX_BOARDS = 8
 # A count of 0 is documented to mean "all", but then the dashboards draw nothing.
@@ -38,7 +38,7 @@ class Board:
         folder = self._copy.name if self._copy else log_dir
         self._output = tempfile.TemporaryFile("a+b")  # noqa: SIM115 (a full pipe would block it)
         needs_tensorflow = "--load_fast=false" in flags or _has_projector(self._files)
-        script = str(Path(__file__).with_name("board_server.py"))
+        script = str(Path(__file__).with_name("server.py"))
         self._process = subprocess.Popen(
             [sys.executable, "-P", script, str(os.getpid()), str(needs_tensorflow), *flags]
             + [f"--logdir={folder}", "--host=127.0.0.1", f"--port={port}", "--reload_interval=1"],

@@ -7,7 +7,7 @@ from dataclasses import replace
 import nbformat
 from nbformat import v4
 
-from tutor.classroom.lesson_source import LANGUAGES, Block, Lesson
+from tutor.classroom.lessons.source import LANGUAGES, Block, Lesson
 
 KERNELS = {
     "python": {"name": "python3", "display_name": "Python 3", "language": "python"},

@@ -4,8 +4,8 @@ import os
 from pathlib import Path
 
 from tutor import bundled
-from tutor.classroom.lesson_source import LANGUAGES, lesson_paths, read_lesson
-from tutor.classroom.notebooks import as_ipynb, as_qmd, edition
+from tutor.classroom.lessons.notebooks import as_ipynb, as_qmd, edition
+from tutor.classroom.lessons.source import LANGUAGES, lesson_paths, read_lesson
 from tutor.errors import TutorError
 
 FORMATS = {"ipynb": as_ipynb, "qmd": as_qmd}

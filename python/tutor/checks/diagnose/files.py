@@ -4,7 +4,7 @@ import os
 import posixpath
 from collections.abc import Collection, Iterator
 
-from tutor.checks.findings import Finding, Severity
+from tutor.checks.diagnose.findings import Finding, Severity
 from tutor.logs import EventFile, Log, Run
 from tutor.text import count
 

@@ -1,4 +1,4 @@
-"""All of `doctor`'s checks. Like setup_python.py, it imports only the standard library.
+"""All of `doctor`'s checks. Like packages.py, it imports only the standard library.
 
 R's own checks are in R/setup_checks.R, so that each language can report on the other when that
 one is broken. Checks pass between them as lines of tab-separated fields.
@@ -17,7 +17,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from tutor import __version__, bundled
-from tutor.checks.setup_python import Check, attempt, package_checks, quoted
+from tutor.checkup.packages import Check, attempt, package_checks, quoted
 
 _RUN_PY = "In a clone of tutor, this sets up everything: python3 run.py exec tutor doctor"
 _R_INSTALL = f"In a clone of tutor: R CMD build . && R CMD INSTALL tutor_{__version__}.tar.gz"

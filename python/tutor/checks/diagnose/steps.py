@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from tutor.checks.findings import Finding, Severity, likewise
-from tutor.checks.loaders import PythonLoader, kept_by_rust, only_rises
+from tutor.checks.diagnose.findings import Finding, Severity, likewise
+from tutor.checks.diagnose.loaders import PythonLoader, kept_by_rust, only_rises
 from tutor.logs import EventFile, Log, Run, Series
 from tutor.text import count
 

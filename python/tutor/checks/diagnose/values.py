@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 
-from tutor.checks.findings import Finding, likewise
+from tutor.checks.diagnose.findings import Finding, likewise
 from tutor.logs import Histogram, Run, Series
 from tutor.logs.values import FLOAT32
 

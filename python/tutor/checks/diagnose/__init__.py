@@ -2,12 +2,12 @@
 
 from collections.abc import Collection
 
-from tutor.checks.diagnose_files import file_findings
-from tutor.checks.diagnose_learning import learning_findings
-from tutor.checks.diagnose_notes import notes
-from tutor.checks.diagnose_steps import step_findings
-from tutor.checks.diagnose_values import value_findings
-from tutor.checks.findings import SEVERITIES, Finding
+from tutor.checks.diagnose.files import file_findings
+from tutor.checks.diagnose.findings import SEVERITIES, Finding
+from tutor.checks.diagnose.learning import learning_findings
+from tutor.checks.diagnose.notes import notes
+from tutor.checks.diagnose.steps import step_findings
+from tutor.checks.diagnose.values import value_findings
 from tutor.logs import Log
 
 

@@ -8,8 +8,8 @@ from itertools import pairwise
 from statistics import fmean, median
 from typing import NamedTuple
 
-from tutor.checks.findings import Finding
-from tutor.checks.loaders import kept_by_rust
+from tutor.checks.diagnose.findings import Finding
+from tutor.checks.diagnose.loaders import kept_by_rust
 from tutor.logs import Log, Run, Series
 
 MIN_POINTS = 8

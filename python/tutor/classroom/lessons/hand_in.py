@@ -6,9 +6,9 @@ import zipfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from tutor.classroom.exercise import check_folder
 from tutor.classroom.grading.litter import is_litter
 from tutor.classroom.grading.unpack import MAX_BYTES, MAX_FILES
+from tutor.classroom.lessons.exercise import check_folder
 from tutor.classroom.rubric.reading import lesson_number, load_rubric
 from tutor.classroom.user_files import storable
 from tutor.errors import TutorError

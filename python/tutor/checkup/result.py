@@ -3,8 +3,8 @@
 import textwrap
 from dataclasses import dataclass
 
-from tutor.checks.setup import all_checks
-from tutor.checks.setup_python import Check
+from tutor.checkup.packages import Check
+from tutor.checkup.setup import all_checks
 from tutor.text import count, printable
 
 

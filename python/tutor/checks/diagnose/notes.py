@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Iterator
 
-from tutor.checks.findings import Finding
+from tutor.checks.diagnose.findings import Finding
 from tutor.logs import Log
 
 # The most points of a tag that both loaders show. The second number is the other loader's limit.
