@@ -2,8 +2,8 @@
 
 # pyproject.toml declares the same list.
 python_requirements <- c(
-  "tensorflow>=2.20", "tensorboard>=2.20", "filelock", "google-crc32c", "jinja2", "matplotlib",
-  "nbformat", "numpy", "pandas", "pillow", "protobuf", "psutil", "pyyaml", "tqdm"
+  "tensorflow>=2.20", "tensorboard>=2.20", "babel", "chardet", "filelock", "google-crc32c",
+  "jinja2", "matplotlib", "nbformat", "numpy", "pandas", "pillow", "protobuf", "psutil", "pyyaml", "tqdm"
 )
 
 .onLoad <- function(libname, pkgname) {

@@ -14,8 +14,8 @@ import pytest
 
 from event_files import scalars, write_events
 from tutor import TutorError, launch_board
-from tutor.board.frame import frame_html
 from tutor.board import launch as boards
+from tutor.board.frame import frame_html
 
 
 @pytest.fixture

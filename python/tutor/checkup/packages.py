@@ -18,6 +18,8 @@ OLDEST = {"python": (3, 11), "tensorflow": (2, 20), "tensorboard": (2, 20)}
 PACKAGES = {
     "tensorflow": "tensorflow",
     "tensorboard": "tensorboard",
+    "babel": "babel",
+    "chardet": "chardet",
     "filelock": "filelock",
     "google-crc32c": "google_crc32c",
     "jinja2": "jinja2",
