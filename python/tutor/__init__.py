@@ -11,7 +11,9 @@ __version__ = "0.1.0"
 
 _HOMES = {
     "TutorError": "tutor.errors",
+    "build_assignment": "tutor.classroom.lessons.assign",
     "check_exercise": "tutor.classroom.lessons.exercise",
+    "copy_demo": "tutor.classroom.lessons.demo",
     "copy_lessons": "tutor.classroom.lessons.handout",
     "doctor": "tutor.checkup.result",
     "grade_submissions": "tutor.classroom.grading.grade",
@@ -28,6 +30,7 @@ _HOMES_WITH_TENSORFLOW = {
     "fast_histogram": "tutor.training.histogram",
     "load_mnist": "tutor.training.batches",
     "nn_layer": "tutor.mnist.model",
+    "summaries_callback": "tutor.callback",
     "train_mnist": "tutor.mnist.train",
     "variable_summaries": "tutor.summaries",
 }

@@ -14,7 +14,9 @@ from tutor import __version__
 from tutor.errors import TutorError
 
 COMMANDS: dict[str, str] = {
+    "assign": "Build an assignment of your own from one source.",
     "board": "Start TensorBoard for a folder of logs.",
+    "demo": "Write the demo in Python and in R, for you to change.",
     "doctor": "Check the R, Python and Jupyter set-up.",
     "export": "Write the scalars of a log as CSV.",
     "grade": "Grade the logs that a class handed in.",
