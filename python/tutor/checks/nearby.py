@@ -7,12 +7,12 @@ from pathlib import Path
 
 from tutor.errors import TutorError
 from tutor.logs import Log, load_log
+from tutor.logs.sources import RUN_NAMES
 from tutor.text import printable
 
 SEARCH_SECONDS = 1
 SEARCH_DEPTH = 4
 _SKIPPED = {"node_modules", "site-packages", "__pycache__", "__MACOSX", "venv", "renv"}
-_RUN_NAMES = {"train", "test", "eval", "validation"}
 
 
 def load_or_point_nearby(path: str | os.PathLike[str]) -> Log:
@@ -53,7 +53,7 @@ def _search(top: Path) -> list[Path]:
         folder, depth = queue.popleft()
         _, folders, files = next(os.walk(folder), ("", [], []))
         if any("tfevents" in name and not name.startswith("._") for name in files):
-            found[folder.parent if folder.name in _RUN_NAMES else folder] = None
+            found[folder.parent if folder.name in RUN_NAMES else folder] = None
         elif depth < SEARCH_DEPTH:
             names = [n for n in sorted(folders) if n not in _SKIPPED and not n.startswith(".")]
             queue += [(folder / n, depth + 1) for n in names if not os.path.islink(folder / n)]

@@ -84,7 +84,7 @@ class EventReader:
                 offset += size + FRAME_BYTES
                 position += 1
         except DamageError as error:
-            file.damage = error.damage
+            file.damage, file.looks_like = error.damage, error.looks_like
         except (DecodeError, UnicodeDecodeError):
             code: Any = "corrupt" if offset else "not-event-file"
             file.damage = Damage(code, offset, "a record is whole, but is not an event")

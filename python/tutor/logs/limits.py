@@ -7,4 +7,4 @@ FOLDER_ENTRIES = 1_000_000  # files and folders of any kind, also in a zip
 SERIES = 500_000  # tags, added up over all runs
 MANIFEST_BYTES = 1 << 20
 REPEATED_ELEMENTS = 1 << 16  # of a tensor that is stored as one value to repeat
-PIXELS = 1 << 24  # of a picture that is to be decoded
+PIXELS = 25_000_000  # of a picture that is to be decoded

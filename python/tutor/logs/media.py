@@ -10,16 +10,24 @@ import PIL.Image
 from tutor.logs import limits
 
 
-def pixels(encoded: bytes) -> np.ndarray | None:
-    """Rows x columns (x channels), or None for what is no picture or is too large."""
+def picture(encoded: bytes) -> PIL.Image.Image | None:
+    """None for what is no picture, is broken or is too large."""
     try:
         with warnings.catch_warnings(action="ignore"):
-            picture = PIL.Image.open(io.BytesIO(encoded), formats=("PNG", "JPEG", "GIF"))
-            if picture.width * picture.height > limits.PIXELS:
+            opened = PIL.Image.open(io.BytesIO(encoded), formats=("PNG", "JPEG", "GIF"))
+            if opened.width * opened.height > limits.PIXELS:
                 return None
-            return np.asarray(picture.convert("RGBA") if picture.mode == "P" else picture)
+            opened.load()
+            return opened
     except Exception:  # Pillow has no one class for the ways in which a picture can be broken
         return None
+
+
+def pixels(encoded: bytes) -> np.ndarray | None:
+    """Rows x columns (x channels), or None where `picture` gives None."""
+    if (opened := picture(encoded)) is None:
+        return None
+    return np.asarray(opened.convert("RGBA") if opened.mode == "P" else opened)
 
 
 def samples(encoded: bytes) -> tuple[int, np.ndarray] | None:

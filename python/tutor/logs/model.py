@@ -38,6 +38,7 @@ class EventFile:
     first_time: float | None = None  # wall times of the first and the last event
     last_time: float | None = None
     damage: Damage | None = None
+    looks_like: str | None = None  # of what is no event file: a key of records.LOOKALIKES
     copy_of: str | None = None  # a "(1)" copy of that path; its points are not read again
 
     @property

@@ -1,23 +1,15 @@
 """Read a folder, an event file or a zip into a Log."""
 
-import json
 import os
 import posixpath
 import re
-from typing import Any
 
 from tutor.errors import TutorError
 from tutor.logs import limits
 from tutor.logs.events import EventReader
+from tutor.logs.manifests import MANIFEST_NAME, read_manifest
 from tutor.logs.model import EventFile, Log, Run
-from tutor.logs.sources import (
-    MANIFEST_NAME,
-    Source,
-    check_count,
-    composed,
-    file_source,
-    folder_sources,
-)
+from tutor.logs.sources import Source, check_count, composed, file_source, folder_sources
 from tutor.text import printable
 
 _COPY_MARK = re.compile(r" ?\(\d+\)| - Copy| copy( \d+)?")
@@ -66,7 +58,10 @@ def load_sources(label: str, sources: list[Source], *, values: bool = True) -> L
         folder = composed(folder) or "."
         if name != MANIFEST_NAME:
             by_run.setdefault(folder, []).append(source)
-        elif manifest := _read_manifest(source, label):
+            continue
+        with source.open() as stream:
+            manifest = read_manifest(stream, f"{label}: {source.path}")
+        if manifest:
             log.manifests[folder] = manifest
         else:
             log.unreadable_manifests.append(source.path)
@@ -100,25 +95,3 @@ def _find_copies(sources: list[Source]) -> dict[str, str]:
 def _begins_with(whole: Source, part: Source) -> bool:
     with whole.open() as first, part.open() as second:
         return all(first.read(len(b)) == b for b in iter(lambda: second.read(1 << 20), b""))
-
-
-def _read_manifest(source: Source, label: str) -> dict[str, Any] | None:
-    with source.open() as stream:
-        text = stream.read(limits.MANIFEST_BYTES)
-    try:
-        manifest = json.loads(text)
-    except (ValueError, RecursionError):
-        return None
-    if not isinstance(manifest, dict) or manifest.get("format") != "tutor-run":
-        return None
-    version = manifest.get("version")
-    if isinstance(version, int) and version > 1:
-        raise TutorError(
-            f"{printable(label)}: {printable(source.path)} has version {version}, and this tutor "
-            "reads version 1. Update tutor."
-        )
-    if version != 1 or not all(
-        isinstance(manifest.get(k, {}), dict) for k in ("flags", "versions")
-    ):
-        return None
-    return manifest

@@ -12,19 +12,21 @@ from tutor.logs.model import Damage
 
 FRAME_BYTES = 16  # around each payload
 _HEADER = struct.Struct("<QI")
-_LOOKALIKES = {
-    b"version http": "it is a Git LFS pointer, not the file itself",
-    b"\x1f\x8b": "it is compressed with gzip",
-    b"PK\x03\x04": "it is a zip archive",
-    b"\x00\x05\x16\x07": "it holds macOS file attributes",
-    b"<": "it is a web page",
-    b"\n": "it is text, perhaps a web page",
+# What gets taken for an event file: how it begins, and how to say so.
+LOOKALIKES = {
+    "lfs": (b"version http", "it is a Git LFS pointer, not the file itself"),
+    "gzip": (b"\x1f\x8b", "it is compressed with gzip"),
+    "zip": (b"PK\x03\x04", "it is a zip archive"),
+    "attributes": (b"\x00\x05\x16\x07", "it holds macOS file attributes"),
+    "page": (b"<", "it is a web page"),
+    "text": (b"\n", "it is text, perhaps a web page"),
+    "unknown": (b"", "it does not begin with an event record"),
 }
 
 
 class DamageError(Exception):
-    def __init__(self, damage: Damage) -> None:
-        self.damage = damage
+    def __init__(self, damage: Damage, looks_like: str | None = None) -> None:
+        self.damage, self.looks_like = damage, looks_like
 
 
 def masked_crc(data: bytes) -> int:
@@ -71,9 +73,8 @@ def _checked_length(header: bytes, offset: int, size: int, name: str) -> int:
                 "Log smaller values, and keep data sets out of the graph."
             )
     if offset == 0 and _is_foreign(header):
-        known = (why for start, why in _LOOKALIKES.items() if header.startswith(start))
-        reason = next(known, "it does not begin with an event record")
-        raise DamageError(Damage("not-event-file", 0, reason))
+        kind = next(kind for kind, (start, _) in LOOKALIKES.items() if header.startswith(start))
+        raise DamageError(Damage("not-event-file", 0, LOOKALIKES[kind][1]), kind)
     if len(header) < 12:
         raise _truncated(offset)
     raise DamageError(Damage("corrupt", offset, "a record's length fails its checksum"))

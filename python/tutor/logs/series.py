@@ -4,8 +4,9 @@ import contextlib
 import pickle
 import weakref
 from array import array
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
+from itertools import compress
 from typing import IO, Any, NamedTuple
 
 from tutor.errors import TutorError
@@ -129,6 +130,17 @@ class Series:
                 break
             index -= len(chunk.blobs)
         return chunk.blobs[index]
+
+    def where(self, keep: Callable[[int, int], bool]) -> "Series":
+        """A series of the points for which `keep(step, position)` is true."""
+        kept = Series(self._store, self.tag, self.kind, self.plugin)
+        kept.content, kept.dtype, kept.rank = self.content, self.dtype, self.rank
+        for chunk in self.chunks():
+            kept.spill()  # one chunk at a time is in memory
+            flags = list(map(keep, chunk.steps, chunk.positions))
+            for column, source in zip(kept.tail, chunk, strict=True):
+                column.extend(compress(source, flags))  # type: ignore[attr-defined, arg-type]
+        return kept
 
     def _column(self, name: str) -> array:
         column = array(getattr(self.tail, name).typecode)

@@ -8,9 +8,10 @@ from typing import IO, NamedTuple
 
 from tutor.errors import TutorError
 from tutor.logs import limits
+from tutor.logs.manifests import MANIFEST_NAME
 from tutor.text import printable
 
-MANIFEST_NAME = "tutor-run.json"
+RUN_NAMES = {"train", "test", "eval", "validation"}  # such a folder is a part of a log
 
 
 class Source(NamedTuple):

@@ -33,9 +33,9 @@ def _damage(run: Run, file: EventFile, is_growing: bool) -> Finding:
     where = f"{file.path}, at byte {offset}: {reason}, after {count(file.points, 'good point')}."
     if code == "not-event-file":
         message = f"{file.path} is no event file: {reason}. TensorBoard skips it silently."
-        if "LFS" in reason:
+        if file.looks_like == "lfs":
             fix = "Fetch the real files: git lfs install && git lfs pull"
-        elif "zip" in reason:
+        elif file.looks_like in ("zip", "gzip"):
             fix = "Unpack it. TensorBoard reads no compressed files."
         else:
             fix = "Fetch the real file again, or give this one a name without 'tfevents'."

@@ -5,13 +5,13 @@ on. The Python loader, used on Windows and with --load_fast=false, drops points 
 """
 
 from bisect import bisect_right
-from collections import deque
 from collections.abc import Sequence
 from functools import cached_property
 from heapq import heappop, heappush
 from operator import lt
 
 from tutor.logs import Run, Series
+from tutor.logs.restarts import Restarts
 
 
 def only_rises(steps: Sequence[int]) -> bool:
@@ -35,28 +35,19 @@ class PythonLoader:
         files = [file for file in run.files if file.version is not None]
         self._headers = [file.positions.start for file in files]
         self._modern = [False] + [_is_modern(file.version or "") for file in files]
-        # It takes a run's first restart for its start.
-        self.restarts = [r for r in run.restarts if self._is_modern_at(r.position)][1:]
+        self.restarts = Restarts([r for r in run.restarts if self._is_modern_at(r.position)])
 
     def kept(self, series: Series) -> list[int]:
         """The indices of the points that remain."""
-        steps, restarts = series.steps, deque(self.restarts)
         kept: list[tuple[int, int]] = []  # a heap, with the highest step on top
-
-        def drop_from(step: int) -> None:
-            while kept and steps[kept[0][1]] >= step:
-                heappop(kept)
-
         previous = None
-        for index, position in enumerate(series.positions):
-            while restarts and restarts[0].position < position:
-                drop_from(restarts.popleft().step)
+        for index, (step, position) in enumerate(zip(series.steps, series.positions, strict=True)):
             if position != previous and position in self._backward_events:
-                drop_from(steps[index])
-            heappush(kept, (-steps[index], index))
+                while kept and -kept[0][0] >= step:
+                    heappop(kept)
+            if self.restarts.keep(step, position):
+                heappush(kept, (-step, index))
             previous = position
-        for restart in restarts:
-            drop_from(restart.step)
         return sorted(index for _, index in kept)
 
     def _is_modern_at(self, position: int) -> bool:

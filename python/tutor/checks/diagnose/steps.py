@@ -155,7 +155,7 @@ def _resumes_cleanly(log: Log, run: Run, series: Series, loader: PythonLoader) -
         return False
     from_demo = (posixpath.dirname(run.name) or ".") in log.manifests
     first_step = min(min(other.steps) for other in run.series.values())
-    return from_demo or all(restart.step > first_step for restart in loader.restarts)
+    return from_demo or all(restart.step > first_step for restart in loader.restarts.events)
 
 
 def _concurrent_writers(run: Run, timed: list[Series]) -> Finding | None:
