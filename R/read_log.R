@@ -105,3 +105,15 @@ draw_tag <- function(points, runs, colours, dashes, ...) {
     graphics::lines(own$step, own$value, type, pch = 20, col = colours[i], lty = dashes[i], lwd = 2)
   }
 }
+
+# Python sends each column as its type, its values, and where values are missing.
+as_data_frame <- function(columns) {
+  list2DF(lapply(columns, function(column) {
+    if (column$type == "raw") {
+      return(I(lapply(column$values, as.raw)))
+    }
+    values <- as.vector(unlist(column$values), column$type)
+    values[as.integer(column$missing)] <- NA
+    values
+  }))
+}

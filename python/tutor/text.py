@@ -1,5 +1,6 @@
 """Keep other people's text as text, in a terminal and in a spreadsheet."""
 
+import re
 import unicodedata
 
 # Controls, invisible formatting (which can reverse a line), undecodable bytes and line breaks.
@@ -18,7 +19,9 @@ def printable(text: str) -> str:
 def csv_cell(text: str) -> str:
     """A text cell that a spreadsheet will not run: `=1+1` becomes `'=1+1`. Not for numbers."""
     risky = text.startswith(("\t", "\r", "\n")) or text.lstrip().startswith(tuple("=+-@＝＋－＠"))
-    return "'" + text if risky else text
+    # An Excel that splits on semicolons ignores our quotes, and starts a cell after each one,
+    # and after each line break.
+    return "'" * risky + re.sub(r"([;\r\n])(?=[\s\"]*[=+@＝＋－＠-])", r"\1'", text)
 
 
 def count(number: int, noun: str) -> str:

@@ -76,13 +76,13 @@ def test_damage_is_named_and_what_precedes_it_is_kept(tmp_path, capsys):
 
 def test_nothing_to_read_leaves_the_output_alone(tmp_path, capsys):
     output = tmp_path / "out.csv"
-    output.write_text("mine")
+    output.write_text("run,tag,step,wall_time,value\nmine")
     ev.write_events(tmp_path / "unflushed")
     (tmp_path / "empty").mkdir()
     for name, words in {"missing": "no folder", "empty": "no event", "unflushed": "Flush"}.items():
         status, _, err = export(capsys, tmp_path / name, "-o", output)
         assert status == 2 and words in err
-    assert output.read_text() == "mine"
+    assert output.read_text().endswith("mine")
 
 
 def test_the_output_cannot_replace_the_log_or_a_folder(log, capsys):

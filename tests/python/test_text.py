@@ -15,9 +15,14 @@ def test_printable_gives_one_line(text):
     assert len(f"{printable(text)}.".splitlines()) == 1
 
 
-@pytest.mark.parametrize("text", ["=1+1", "+1", "-1", "@SUM(A1)", "\t=1", "\r=1", " =1", "＝1"])
+@pytest.mark.parametrize("text", ["=1+1", "+1", "-1", "@SUM(A1)", "\t=1", " =1", "＝1"])
 def test_formulas_stay_text(text):
     assert csv_cell(text) == "'" + text
+
+
+def test_formulas_stay_text_where_semicolons_split_the_cells():
+    assert csv_cell('a;=2+2; "@b;c\n=1') == "a;'=2+2;' \"@b;c\n'=1"
+    assert csv_cell("\r=1") == "'\r'=1"
 
 
 @pytest.mark.parametrize("text", ["", "loss", "a=1", "."])
