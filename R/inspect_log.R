@@ -20,10 +20,9 @@
 #' }
 #' @export
 inspect_log <- function(log) {
-  log <- log_path(log, "log")
-  module <- python_module("tutor.views.inspection")
-  inspection <- with_tutor_errors(module$inspect_log(log))
-  columns <- module$as_columns(inspection)
+  log <- one_path(log)
+  inspection <- with_tutor_errors(python_module("tutor.api.inspect")$inspect_log(log))
+  columns <- python_module("tutor.views.inspection")$as_columns(inspection)
   findings <- as.data.frame(lapply(columns$findings, as.character))
   findings[findings == ""] <- NA
   tags <- data.frame(

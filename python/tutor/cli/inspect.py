@@ -3,7 +3,8 @@
 import argparse
 import json
 
-from tutor.views.inspection import as_json, inspect_log
+from tutor.api.inspect import inspect_log
+from tutor.views.inspection import as_json
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -1,18 +1,14 @@
-"""`inspect_log`: what a log holds and what is wrong with it, as a value and as text."""
+"""What `inspect_log` found, as text, as JSON and as tables for R."""
 
-import os
 import shutil
 import textwrap
-import time
 from collections import Counter
 from dataclasses import dataclass
+from importlib import import_module
 from itertools import groupby
 from typing import Any
 
-from tutor.checks.diagnose import diagnose
 from tutor.checks.diagnose.findings import SEVERITIES, Finding, is_healthy
-from tutor.checks.nearby import load_or_point_nearby
-from tutor.logs import Log, Run
 from tutor.text import count, printable
 
 SHOWN_PER_CODE = 5
@@ -38,20 +34,6 @@ class Inspection:
         for code, group in groupby(self.findings, key=lambda finding: finding.code):
             lines += _finding_lines(code, list(group))
         return "\n".join([*lines, "", verdict(self.findings)])
-
-
-def inspect_log(log: str | os.PathLike[str]) -> Inspection:
-    """Say what a log holds and what is wrong with it.
-
-    Args:
-        log: a folder, one event file, or a zip of a folder.
-    """
-    return inspect_loaded(load_or_point_nearby(log))
-
-
-def inspect_loaded(log: Log) -> Inspection:
-    runs = [_contents(run) for run in log.runs.values()]
-    return Inspection(log.path, runs, diagnose(log, growing=_growing_files(log)))
 
 
 def as_json(inspection: Inspection) -> dict[str, Any]:
@@ -83,42 +65,6 @@ def verdict(findings: list[Finding]) -> str:
     if is_healthy(findings):
         return f"The log is healthy ({tally})." if tally else "The log is healthy."
     return f"The log has problems: {tally}."
-
-
-def _growing_files(log: Log) -> set[str]:
-    """A file that ends in mid-record and then grows is only being written."""
-    top = os.path.expanduser(log.path)
-    files = [f for f in log.damaged_files if f.damage and f.damage.code == "truncated"]
-    places = [(f, os.path.join(top, f.path) if os.path.isdir(top) else top) for f in files]
-    fresh = [(file, place) for file, place in places if time.time() - os.path.getmtime(place) < 5]
-    if fresh:
-        time.sleep(0.3)
-    return {
-        file.path
-        for file, place in fresh
-        if os.path.basename(place) == file.name and os.path.getsize(place) > file.size
-    }
-
-
-def _contents(run: Run) -> dict[str, Any]:
-    tags = [
-        {
-            "tag": series.tag,
-            "kind": series.kind,
-            "plugin": series.plugin,
-            "points": len(series),
-            "first_step": min(series.steps),
-            "last_step": max(series.steps),
-        }
-        for series in sorted(run.series.values(), key=lambda s: (s.kind != "scalar", s.kind, s.tag))
-    ]
-    return {
-        "name": run.name,
-        "files": [file.name for file in run.files],
-        "tags": tags,
-        "graphs": [{"form": g.form, "tag": g.tag, "nodes": len(g.nodes)} for g in run.graphs],
-        "run_metadata": list(run.run_metadata),
-    }
 
 
 def _run_lines(run: dict[str, Any]) -> list[str]:
@@ -165,3 +111,10 @@ def _finding_lines(code: str, findings: list[Finding]) -> list[str]:
     if len(findings) > SHOWN_PER_CODE:
         lines += ["", f"... and {len(findings) - SHOWN_PER_CODE:,} more {code}; --json lists all."]
     return lines
+
+
+def __getattr__(name: str) -> Any:
+    """The old home of two functions, until their callers have moved."""
+    if name in ("inspect_log", "inspect_loaded"):
+        return getattr(import_module("tutor.api.inspect"), name)
+    raise AttributeError(name)

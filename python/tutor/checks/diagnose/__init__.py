@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from tutor.checks.diagnose.files import file_findings
-from tutor.checks.diagnose.findings import SEVERITIES, Finding
+from tutor.checks.diagnose.findings import RELEASED_CODES, SEVERITIES, Finding
 from tutor.checks.diagnose.learning import learning_findings
 from tutor.checks.diagnose.notes import notes
 from tutor.checks.diagnose.steps import step_findings
@@ -21,3 +21,8 @@ def diagnose(log: Log, *, growing: Collection[str] = ()) -> list[Finding]:
     findings += learning_findings(log)
     findings += notes(log)
     return sorted(findings, key=lambda f: (SEVERITIES.index(f.severity), f.code))
+
+
+def released_findings(log: Log) -> list[Finding]:
+    """Those findings that release 0.1.0 also had, so that a stored hand-in loses no marks."""
+    return [finding for finding in diagnose(log) if finding.code in RELEASED_CODES]
