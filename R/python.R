@@ -1,13 +1,12 @@
 # The bridge to the Python code, which holds all that is not written twice.
 
-# pyproject.toml declares the same list.
-python_requirements <- c(
-  "tensorflow>=2.20", "tensorboard>=2.20", "babel", "chardet", "filelock", "google-crc32c",
-  "jinja2", "matplotlib", "nbformat", "numpy", "pandas", "pillow", "protobuf", "psutil", "pyyaml", "tqdm"
-)
-
 .onLoad <- function(libname, pkgname) {
-  reticulate::py_require(python_requirements, python_version = ">=3.11")
+  use_utf8()
+  listed <- system.file("python", "tutor", "dependencies.txt", package = pkgname)
+  if (nzchar(listed)) { # run.py installs the R code alone, and brings its own Python
+    packages <- scan(listed, character(), comment.char = "#", quiet = TRUE)
+    reticulate::py_require(packages, python_version = ">=3.11")
+  }
 }
 
 # Signals an error of class `tutor_error`, whose message names the cause and the fix.

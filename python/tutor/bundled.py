@@ -12,4 +12,5 @@ def _find(name: str, name_in_r: str) -> Path:
 
 
 DATA = _find("data", "extdata")
+EXAMPLES = _find("examples", "examples")
 NOTEBOOKS = _find("notebooks", "notebooks")
