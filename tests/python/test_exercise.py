@@ -22,7 +22,7 @@ def test_it_says_what_passed_what_is_missing_and_a_hint(tmp_path):
     work(tmp_path, loss=0.4)
     assert check("9.10").passed
     assert not check()
-    assert str(check()).splitlines() == [
+    assert str(check()).splitlines()[:-1] == [
         "Exercise 9.1 (Train): not yet, 1 of 2 checks pass",
         "  [x] there is a run train",
         "  [ ] in run train, scalar loss: the last value is below 0.2",

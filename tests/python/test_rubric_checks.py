@@ -125,7 +125,7 @@ CASES = [
     ("run: 'hp/*'", "hparams: {rate: }", "hparams: {units: }", "it lacks units"),
     ("hparams: {rate: }", "distinct: 2", "distinct: 3", "different settings is 2"),
     ("", "graph: ", "run: test, graph: ", "there is no graph"),
-    ("", "graph: {scopes: [in, sum/deep]}", "graph: {scopes: deep}", "are: in, sum, sum/deep"),
+    ("", "graph: {scopes: [in, sum/deep]}", "graph: {scopes: deep}", "but has sum/deep"),
     ("", "graph: {top_scopes: 2}", "graph: {top_scopes: 3}", "the top scopes are: in, sum"),
     ("", "graph: {nodes: {'*/c': Mul, in/a: }}", "graph: {nodes: {b: }}", "but has sum/b"),
     ("", "graph: {nodes: {in/a: Const}}", "graph: {nodes: {in/a: Mul}}", "in/a is a Const node"),

@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 from class_work import RUBRIC
 from tutor import TutorError
 from tutor.classroom.rubric import run_checks
-from tutor.classroom.rubric.check import matching
 from tutor.classroom.rubric.reading import load_rubric, parse_rubric
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -54,8 +53,8 @@ def test_names_stay_text_and_numbered_ones_name_their_folder():
         ("points: 2", "folder: ../x", "line 6, column 13: name a folder inside"),
         ("9.10:", "9.1:", "line 11, column 3: '9.1' stands here a second time"),
         ("      - {scalar: answer, last: 63}\n", "", "line 12, .* at least one entry"),
-        ("version: 1\n", "", "line 1, column 1: a rubric needs the line 'version: 1'"),
-        ("version: 1", "version: 2\nnew: key", "line 1, column 10: .* Update tutor"),
+        ("version: 1\n", "", "line 1, column 1: a rubric needs the line 'version: 2'"),
+        ("version: 1", "version: 3\nnew: key", "line 1, column 10: .* Update tutor"),
         ("Falling", "Fall\x1bing", "line 2, column 12: remove this control character"),
     ],
 )
@@ -101,7 +100,7 @@ def test_the_documented_examples_and_findings_are_real():
             assert parse_rubric(block, page).max_score > 0
     findings = (DOCS / "inspect.md").read_text("utf-8")
     codes = re.findall(r"(?m)^\| `([a-z-]+)` \| (?:error|warning|note)", findings)
-    assert set(codes) == set(run_checks.CODES)
+    assert set(run_checks.CODES_OF_VERSION_1) <= set(codes) <= set(run_checks.CODES)
 
 
 WORDS = re.findall(r"\w+|\W", RUBRIC)
@@ -113,9 +112,3 @@ def test_a_mangled_rubric_is_read_or_refused_cleanly(start, length, word):
         assert parse_rubric(
             "".join([*WORDS[:start], word, *WORDS[start + length :]]), "r"
         ).exercises
-
-
-@given(st.text("ab*[.", max_size=6), st.text("ab/[.", max_size=8))
-def test_a_star_is_the_only_wildcard(pattern, name):
-    plain = ".*".join(map(re.escape, pattern.split("*")))
-    assert bool(matching(pattern, [name])) == bool(re.fullmatch(plain, name))

@@ -1,77 +1,35 @@
 """Check one exercise's log against its rubric."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
 
-from tutor.classroom.rubric.check import Check, Work
+from tutor.arguments import PathLike, one_path, one_text
+from tutor.classroom.lessons.result import CheckLine, ExerciseResult
+from tutor.classroom.rubric.check import Criterion, Work
 from tutor.classroom.rubric.reading import NUMBERED, Exercise, load_rubric
 from tutor.errors import TutorError
 from tutor.logs import load_log
 from tutor.text import printable
 
 MOST_FAULTS = 3  # shown for one check
+MOST_LETTERS = 200  # further faults are left out once this many are shown
 UNFLUSHED = "Its event files hold nothing yet. Write inside the writer's block, then close it."
-
-
-class CheckResult(NamedTuple):
-    check: str  # what was asked for
-    passed: bool
-    found: str  # what the log holds instead
-
-
-@dataclass(frozen=True, repr=False)
-class ExerciseResult:
-    """What `check_exercise()` found. It shows itself, and is true when the exercise passed."""
-
-    exercise: str
-    title: str
-    passed: bool
-    checks: list[CheckResult]
-    problem: str  # why there was nothing to check
-    hint: str
-
-    def __bool__(self) -> bool:
-        return self.passed
-
-    @property
-    def _verdict(self) -> str:
-        if self.passed:
-            return "passed"
-        done = sum(check.passed for check in self.checks)
-        return (
-            "not started" if self.problem else f"not yet, {done} of {len(self.checks)} checks pass"
-        )
-
-    def __repr__(self) -> str:
-        title = f" ({self.title})" if self.title else ""
-        lines = [f"Exercise {self.exercise}{title}: {self._verdict}"]
-        lines += [f"  {self.problem}"] * bool(self.problem)
-        for check, passed, found in self.checks:
-            lines += [f"  [{'x' if passed else ' '}] {check}"]
-            lines += [f"      Found: {found}"] * bool(found)
-        lines += [f"  Hint: {self.hint}"] * bool(self.hint)
-        return "\n".join(map(printable, lines))
-
-    def _repr_html_(self) -> str:
-        from tutor.views.pages import render
-
-        return render("exercise.html", result=self)
 
 
 def check_exercise(
     exercise: str,
-    log_dir: str | os.PathLike[str],
+    log_dir: PathLike,
     *,
-    rubric: str | os.PathLike[str] | None = None,
+    rubric: PathLike | None = None,
 ) -> ExerciseResult:
     """Check an exercise's log, as in `check_exercise("3.2", "logs/3.2")`.
 
-    The result shows what passed, what is missing and a hint, and `.passed` is the verdict.
+    The result shows what passed, what is missing, a hint, and when the log was written.
+    `.passed` is the verdict, and `.score` the marks so far out of `.max_score`.
     Unsolved or missing work is no error. `rubric` names a rubric file of your own.
     """
-    name = str(exercise)
+    name, folder = one_text(exercise, "exercise"), one_path(log_dir, "log_dir")
     numbered = NUMBERED.fullmatch(name)
     if rubric is None and numbered is None:
         raise TutorError(f"Name the exercise as in \"3.2\", not '{printable(name)}'.")
@@ -79,10 +37,13 @@ def check_exercise(
     if name not in exercises:
         known = ", ".join(exercises)
         raise TutorError(printable(f"There is no exercise {name}. The exercises are {known}."))
-    return check_folder(exercises[name], log_dir)
+    from tutor.classroom.lessons.age import age_of  # grading does without its imports
+
+    age, unchanged = age_of(name, folder)
+    return replace(check_folder(exercises[name], log_dir), age=age, unchanged=unchanged)
 
 
-def check_folder(exercise: Exercise, log_dir: str | os.PathLike[str]) -> ExerciseResult:
+def check_folder(exercise: Exercise, log_dir: PathLike) -> ExerciseResult:
     folder = Path(os.path.expanduser(log_dir))
     if not folder.exists():
         return unstarted(exercise, f"There is no folder {os.fspath(log_dir)} yet.")
@@ -93,23 +54,49 @@ def check_folder(exercise: Exercise, log_dir: str | os.PathLike[str]) -> Exercis
 
 
 def judge(exercise: Exercise, work: Work) -> ExerciseResult:
-    results = [_result(check, work) for check in exercise.checks]
-    failed = [check for check, r in zip(exercise.checks, results, strict=True) if not r.passed]
+    result = _result(exercise, [_line(check, work) for check in exercise.all_checks], "")
     log = work.log
-    if failed and log.is_empty and not any(r.passed for r in results):
+    if log.is_empty and not any(check.passed for check in result.checks):
         if log.damaged_files:
             return unstarted(exercise, "Its event files are damaged. Run the exercise again.")
         return unstarted(exercise, UNFLUSHED if log.runs else "Its folder has no event files yet.")
-    hint = (failed[0].hint or exercise.hint) if failed else ""
-    return ExerciseResult(exercise.name, exercise.title, not failed, results, "", hint)
+    return result
 
 
 def unstarted(exercise: Exercise, problem: str) -> ExerciseResult:
-    results = [CheckResult(check.says, False, "") for check in exercise.checks]
-    return ExerciseResult(exercise.name, exercise.title, False, results, problem, exercise.hint)
+    needs_log = exercise.checks or (exercise.withheld is not None and not exercise.by_hand)
+    lines = [_line(check, None) for check in exercise.all_checks]
+    return _result(exercise, lines, problem if needs_log else "")
 
 
-def _result(check: Check, work: Work) -> CheckResult:
-    faults = check.find_faults(work)
-    more = [f"and {len(faults) - MOST_FAULTS:,} more"] * (len(faults) > MOST_FAULTS)
-    return CheckResult(check.says, not faults, printable("; ".join(faults[:MOST_FAULTS] + more)))
+def _result(exercise: Exercise, lines: list[CheckLine], problem: str) -> ExerciseResult:
+    hints = (line.hint or exercise.hint for line in lines if line.passed is False)
+    return ExerciseResult(
+        exercise.name,
+        exercise.title,
+        lines,
+        problem,
+        exercise.hint if problem else next(hints, ""),
+        exercise.points,
+        exercise.shared,
+        exercise.withheld,
+    )
+
+
+def _line(check: Criterion, work: Work | None) -> CheckLine:
+    line = CheckLine(check.says, False, "", check.worth, 0, check.hidden, check.by_hand, check.hint)
+    if check.by_hand:
+        return replace(line, passed=None)
+    if work is None:
+        return line
+    if faults := check.find_faults(work):
+        return replace(line, found=_briefly(faults))
+    return replace(line, passed=True, earned=check.worth or 0)
+
+
+def _briefly(faults: list[str]) -> str:
+    shown = faults[:MOST_FAULTS]
+    while len(shown) > 1 and sum(map(len, shown)) > MOST_LETTERS:
+        shown.pop()
+    more = [f"and {len(faults) - len(shown):,} more"] * (len(faults) > len(shown))
+    return printable("; ".join(shown + more))

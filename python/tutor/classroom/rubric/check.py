@@ -1,16 +1,15 @@
 """What a check is, and what all kinds of check share."""
 
-import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from tutor.classroom.rubric.nodes import Node
+from tutor.classroom.rubric.nodes import YamlNode
 from tutor.logs import Log, Run
+from tutor.patterns import matching
 
-Fields = dict[str, Node]
+Fields = dict[str, YamlNode]
 
 
 class Work(NamedTuple):
@@ -21,53 +20,45 @@ class Work(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Check:
-    """`faults` says what was found instead, and never what was expected, which `says` may hide."""
+class Criterion:
+    """One check. `faults` says what was found, and never what was expected: `says` may hide it."""
 
     says: str
     faults: Callable[[Work], Iterable[str]]
     hint: str = ""
     curves: tuple[tuple[str, str], ...] = ()  # patterns for the runs and scalars it looks at
+    worth: float | None = None  # None: it has no marks of its own
+    hidden: bool = False
+    by_hand: str = ""  # the name of the mark, if a person gives it
+    lacks_curves: bool = False  # it follows the solution's curves, which are not recorded yet
+    node: YamlNode | None = None
 
     def find_faults(self, work: Work) -> list[str]:
         """Empty when the check passes."""
         try:
             return list(self.faults(work))
         except MissingError as missing:
-            return [str(missing)]
+            return [missing.fault]
+
+
+class Absence(str):
+    """A fault that says that something is not in the log at all."""
 
 
 class MissingError(Exception):
     """The log lacks what a check needs. The message is the fault."""
 
-
-def in_runs(fields: Fields, says: str, faults: Callable[[Run, Work], Iterable[str]]) -> Check:
-    """Makes a check of each run that the `run` key names, or else of whichever run does best."""
-    pattern = fields["run"].text() if "run" in fields else None
-
-    def faults_in(run: Run, work: Work) -> list[str]:
-        try:
-            found = list(faults(run, work))
-        except MissingError as missing:
-            found = [str(missing)]
-        is_plain = run.name in (pattern, ".")
-        return found if is_plain else [f"in run {run.name}, {fault}" for fault in found]
-
-    def all_faults(work: Work) -> Iterator[str]:
-        by_run = [faults_in(run, work) for run in find_runs(work.log, pattern or "*")]
-        if pattern is None:
-            by_run = [min(by_run, key=_distance)]
-        return (fault for found in by_run for fault in found)
-
-    if pattern not in (None, "."):
-        each = "every run" if pattern == "*" else f"{'each ' * ('*' in pattern)}run {pattern}"
-        says = f"in {each}, {says}"
-    return Check(says, all_faults)
+    @property
+    def fault(self) -> str:
+        return Absence(self)
 
 
-def _distance(faults: list[str]) -> tuple[int, int]:
-    """A run that has the thing, but wrong, tells a student more than one that lacks it."""
-    return sum("there is no" in fault for fault in faults), len(faults)
+class UnusableError(MissingError):
+    """The log has what a check needs, but of another kind, or unreadable."""
+
+    @property
+    def fault(self) -> str:
+        return str(self)
 
 
 def find_runs(log: Log, pattern: str) -> list[Run]:
@@ -79,18 +70,7 @@ def find_runs(log: Log, pattern: str) -> list[Run]:
 
 
 def run_listing(log: Log) -> str:
-    return listing("the folder itself" if name == "." else name for name in log.runs)
-
-
-def matching(pattern: str, names: Iterable[str]) -> list[str]:
-    return list(filter(_regex(pattern).fullmatch, names))
-
-
-@cache
-def _regex(pattern: str) -> re.Pattern[str]:
-    first, *rest = map(re.escape, pattern.split("*"))
-    middle = "".join(f"(?>.*?{part})" for part in rest[:-1])  # atomic: no backtracking
-    return re.compile(first + middle + (f".*{rest[-1]}" if rest else ""), re.DOTALL)
+    return listing(("the folder itself" if name == "." else name for name in log.runs), 5)
 
 
 def listing(names: Iterable[str], most: int = 8) -> str:

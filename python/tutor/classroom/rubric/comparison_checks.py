@@ -4,15 +4,15 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from tutor.checks.compare import LEVELS, Comparison, Options, compare_logs
-from tutor.classroom.rubric.check import Check, Fields, MissingError, Work, run_listing
-from tutor.classroom.rubric.measures import counted_points
+from tutor.classroom.rubric.check import Criterion, Fields, MissingError, Work, run_listing
 from tutor.errors import TutorError
 from tutor.logs import Log, Run
+from tutor.logs.restarts import standing
 
 KEYS = ["level", "tags", "rtol", "atol", "from_step"]
 
 
-def read_comparison(subject: str, fields: Fields) -> Check:
+def read_comparison(subject: str, fields: Fields) -> Criterion:
     a, b = fields[subject].pair()
     if a == b:
         fields[subject].fail("name two different runs.")
@@ -35,7 +35,7 @@ def read_comparison(subject: str, fields: Fields) -> Check:
     says = f"{a} and {b} have {'the same' if subject == 'same' else 'different'} {level}"
     says += f" in {', '.join(tags)}" if tags else ""
     says += f" from step {start:.0f} on" if start is not None else ""
-    return Check(f"runs {says}" + ("" if options.exact else ", to a tolerance"), faults)
+    return Criterion(f"runs {says}" + ("" if options.exact else ", to a tolerance"), faults)
 
 
 def _same(result: Comparison) -> Iterator[str]:
@@ -43,9 +43,10 @@ def _same(result: Comparison) -> Iterator[str]:
         where = "".join(
             f"in {name}, " for name in (first.run, first.tag) if name not in (None, ".")
         )
-        values = f" ({first.a} against {first.b})" if first.step is not None else ""
-        sides = f", where A is {result.a} and B is {result.b}"
-        yield where + first.message + values + sides * bool({"A", "B"} & set(first.message.split()))
+        if first.code == "values-differ" and first.step is not None:
+            yield f"{where}{first.message} ({first.a} against {first.b})"
+        else:
+            yield f"{where}{first.message}, where A is {result.a} and B is {result.b}"
     elif result.level != "tags" and not result.compared["points"]:
         yield "they have no points to compare"
 
@@ -74,5 +75,5 @@ def _part(log: Log, name: str, start: float | None) -> Log:
 def _from(run: Run, start: float | None) -> Run:
     if start is None:
         return run
-    late = {tag: counted_points(run, series, start) for tag, series in run.series.items()}
+    late = {tag: standing(run, series, start) for tag, series in run.series.items()}
     return Run(run.name, run.files, {tag: series for tag, series in late.items() if len(series)})

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from tutor.classroom.rubric.check import MissingError, find_runs
 from tutor.classroom.rubric.measures import SCALAR, SERIES, find_series
-from tutor.classroom.rubric.nodes import Node
+from tutor.classroom.rubric.nodes import YamlNode
 from tutor.logs import Log, Run
 
 _BOUNDS = {
@@ -42,7 +42,7 @@ class Condition(NamedTuple):
 ANYTHING = Condition("anything", lambda place: lambda value: True)
 
 
-def read_condition(node: Node, *, numeric: bool = True) -> Condition:
+def read_condition(node: YamlNode, *, numeric: bool = True) -> Condition:
     """With `numeric=False` the value may be text or a truth too, or be left empty."""
     if node.is_empty and not numeric:
         return ANYTHING
@@ -56,7 +56,7 @@ def read_condition(node: Node, *, numeric: bool = True) -> Condition:
     return _combine(parts, " and ", all)
 
 
-def _parts(node: Node, numeric: bool) -> Iterator[Condition]:
+def _parts(node: YamlNode, numeric: bool) -> Iterator[Condition]:
     fields = node.fields(_KEYS, "a condition")
     if ("about" in fields) != ("within" in fields):
         node.fail("'about' and 'within' go together, as in {about: 0.5, within: 0.05}.")
@@ -76,7 +76,7 @@ def _parts(node: Node, numeric: bool) -> Iterator[Condition]:
             yield _contains(value.texts())
 
 
-def _equal(node: Node, numeric: bool) -> Condition:
+def _equal(node: YamlNode, numeric: bool) -> Condition:
     if numeric:
         return _compare("", node, _close)
     text = node.text()
@@ -99,7 +99,7 @@ def _contains(words: list[str]) -> Condition:
     return Condition("text with " + " and ".join(f"'{w}'" for w in words), lambda place: test)
 
 
-def _about(node: Node, distance: float) -> Condition:
+def _about(node: YamlNode, distance: float) -> Condition:
     return _compare(f"within {shown(distance)} of ", node, lambda a, b: abs(a - b) <= distance)
 
 
@@ -119,7 +119,7 @@ def _combine(parts: list[Condition], word: str, how: Callable[[Any], bool]) -> C
     return Condition(word.join(part.says for part in parts), at)
 
 
-def _compare(word: str, node: Node, relation: Callable[[float, float], bool]) -> Condition:
+def _compare(word: str, node: YamlNode, relation: Callable[[float, float], bool]) -> Condition:
     says, find = _reference(node) if node.is_mapping else _constant(node.number())
 
     def at(place: Place) -> Test:
@@ -133,7 +133,7 @@ def _constant(number: float) -> tuple[str, Callable[[Place], float]]:
     return shown(number), lambda place: number
 
 
-def _reference(node: Node) -> tuple[str, Callable[[Place], float]]:
+def _reference(node: YamlNode) -> tuple[str, Callable[[Place], float]]:
     fields = node.fields(["of", "run", "scalar", "times", "plus"], "a number from the log")
     if "of" not in fields:
         node.fail("say which measure to take, as in {run: train, of: last}.")

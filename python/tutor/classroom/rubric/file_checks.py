@@ -7,16 +7,17 @@ from typing import Any
 
 from google.protobuf import text_format
 
-from tutor.classroom.rubric.check import Check, Fields, MissingError, Work, listing, matching
+from tutor.classroom.rubric.check import Criterion, Fields, MissingError, Work, listing
 from tutor.classroom.rubric.conditions import Place, read_condition, shown
 from tutor.logs.sources import composed
+from tutor.patterns import matching
 
 MAX_BYTES = 64 << 20  # of a file, the most that a check reads
 CONFIG = "projector_config.pbtxt"
 PROJECTOR_MEASURES = ["points", "dimensions", "labels"]
 
 
-def read_file(fields: Fields) -> Check:
+def read_file(fields: Fields) -> Criterion:
     pattern = fields["file"].text()
     number = read_condition(fields["count"]) if "count" in fields else None
     content = read_condition(fields["content"], numeric=False) if "content" in fields else None
@@ -35,10 +36,10 @@ def read_file(fields: Fields) -> Check:
         if number
         else f"there is a file {pattern}"
     )
-    return Check(says + (f", and the content is {content.says}" if content else ""), faults)
+    return Criterion(says + (f", and the content is {content.says}" if content else ""), faults)
 
 
-def read_projector(fields: Fields) -> Check:
+def read_projector(fields: Fields) -> Criterion:
     pattern = fields["projector"].text()
     conditions = {key: read_condition(fields[key]) for key in PROJECTOR_MEASURES if key in fields}
 
@@ -65,7 +66,7 @@ def read_projector(fields: Fields) -> Check:
 
     says = "the projector has an embedding" + ("" if pattern == "*" else f" {pattern}")
     parts = [f"the number of {key} is {condition.says}" for key, condition in conditions.items()]
-    return Check(says + (f": {'; '.join(parts)}" if parts else ""), faults)
+    return Criterion(says + (f": {'; '.join(parts)}" if parts else ""), faults)
 
 
 def _embeddings(config: Path) -> list[Any]:

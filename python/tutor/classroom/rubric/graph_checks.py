@@ -5,25 +5,25 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from tutor.classroom.rubric.check import (
-    Check,
+    Criterion,
     Fields,
     MissingError,
     Work,
-    in_runs,
     listing,
-    matching,
 )
 from tutor.classroom.rubric.conditions import ANYTHING, Place, read_condition
-from tutor.classroom.rubric.nodes import Node
+from tutor.classroom.rubric.nodes import YamlNode
+from tutor.classroom.rubric.runs import in_runs
 from tutor.logs import Graph, Run
+from tutor.patterns import matching
 
 
-class Demand(NamedTuple):
+class GraphDemand(NamedTuple):
     says: str
     fault: Callable[[Graph, Place], str | None]
 
 
-def read_graph(fields: Fields) -> Check:
+def read_graph(fields: Fields) -> Criterion:
     parts = {} if fields["graph"].is_empty else fields["graph"].fields(_READERS, "a graph check")
     demands = [demand for key, node in parts.items() for demand in _READERS[key](node)]
 
@@ -39,30 +39,43 @@ def read_graph(fields: Fields) -> Check:
     return in_runs(fields, f"graph: {says}" if says else "there is a graph", faults)
 
 
-def _scopes(node: Node) -> Iterator[Demand]:
+def _scopes(node: YamlNode) -> Iterator[GraphDemand]:
     patterns = node.texts()
 
     def fault(graph: Graph, place: Place) -> str | None:
         missing = [pattern for pattern in patterns if not matching(pattern, graph.scopes)]
-        outer_first = sorted(graph.scopes, key=lambda scope: (scope.count("/"), scope))
-        if missing:
-            return f"it lacks the scope {listing(missing)}; its scopes are: {listing(outer_first)}"
-        return None
+        if not missing:
+            return None
+        return f"it lacks the scope {listing(missing, 3)}{_instead(missing[0], graph.scopes)}"
 
-    yield Demand(f"there are the scopes {', '.join(patterns)}", fault)
+    yield GraphDemand(f"there are the scopes {', '.join(patterns)}", fault)
 
 
-def _top_scopes(node: Node) -> Iterator[Demand]:
+def _instead(missing: str, scopes: set[str]) -> str:
+    """A scope of that name in another place, or else a few that lie where it should."""
+    leaf = missing.rpartition("/")[2]
+    if misplaced := sorted(scope for scope in scopes if scope.rpartition("/")[2] == leaf):
+        return f", but has {listing(misplaced, 2)}"
+    parent = missing
+    while parent and parent not in scopes:
+        parent = parent.rpartition("/")[0]
+    beside = sorted(scope for scope in scopes if scope.rpartition("/")[0] == parent)
+    return f"; the {f'scopes in {parent}' if parent else 'top scopes'} are: {listing(beside, 4)}"
+
+
+def _top_scopes(node: YamlNode) -> Iterator[GraphDemand]:
     condition = read_condition(node)
 
     def fault(graph: Graph, place: Place) -> str | None:
         top = sorted(scope for scope in graph.scopes if "/" not in scope)
-        return None if condition.holds(len(top), place) else f"the top scopes are: {listing(top)}"
+        return (
+            None if condition.holds(len(top), place) else f"the top scopes are: {listing(top, 5)}"
+        )
 
-    yield Demand(f"the number of top scopes is {condition.says}", fault)
+    yield GraphDemand(f"the number of top scopes is {condition.says}", fault)
 
 
-def _node(pattern: str, value: Node) -> Demand:
+def _node(pattern: str, value: YamlNode) -> GraphDemand:
     op = read_condition(value, numeric=False)
 
     def fault(graph: Graph, place: Place) -> str | None:
@@ -72,7 +85,9 @@ def _node(pattern: str, value: Node) -> Demand:
             return _lacks(graph, pattern)
         return next((f"{n} is a {ops[n]} node" for n in names if not op.holds(ops[n], place)), None)
 
-    return Demand(f"node {pattern} " + ("exists" if op is ANYTHING else f"is {op.says}"), fault)
+    return GraphDemand(
+        f"node {pattern} " + ("exists" if op is ANYTHING else f"is {op.says}"), fault
+    )
 
 
 def _lacks(graph: Graph, pattern: str) -> str:
@@ -81,7 +96,7 @@ def _lacks(graph: Graph, pattern: str) -> str:
     return f"it lacks the node {pattern}" + (f", but has {listing(near, 3)}" if near else "")
 
 
-def _op(pattern: str, value: Node) -> Demand:
+def _op(pattern: str, value: YamlNode) -> GraphDemand:
     condition = read_condition(value)
 
     def fault(graph: Graph, place: Place) -> str | None:
@@ -90,10 +105,10 @@ def _op(pattern: str, value: Node) -> Demand:
             None if condition.holds(number, place) else f"the number of {pattern} ops is {number}"
         )
 
-    return Demand(f"the number of {pattern} ops is {condition.says}", fault)
+    return GraphDemand(f"the number of {pattern} ops is {condition.says}", fault)
 
 
-def _edge(source: str, target: str) -> Demand:
+def _edge(source: str, target: str) -> GraphDemand:
     def fault(graph: Graph, place: Place) -> str | None:
         inputs: dict[str, list[str]] = defaultdict(list)
         for node in graph.nodes:
@@ -109,10 +124,10 @@ def _edge(source: str, target: str) -> Demand:
             waiting += new
         return None if matching(source, upstream) else f"{source} does not feed {target}"
 
-    return Demand(f"{source} feeds {target}", fault)
+    return GraphDemand(f"{source} feeds {target}", fault)
 
 
-def _without(node: Node) -> Iterator[Demand]:
+def _without(node: YamlNode) -> Iterator[GraphDemand]:
     patterns = node.texts()
 
     def fault(graph: Graph, place: Place) -> str | None:
@@ -120,10 +135,10 @@ def _without(node: Node) -> Iterator[Demand]:
         found = [name for pattern in patterns for name in matching(pattern, names)]
         return f"it has {listing(dict.fromkeys(found), 4)}" if found else None
 
-    yield Demand(f"nothing is named {' or '.join(patterns)}", fault)
+    yield GraphDemand(f"nothing is named {' or '.join(patterns)}", fault)
 
 
-_READERS: dict[str, Callable[[Node], Iterator[Demand]]] = {
+_READERS: dict[str, Callable[[YamlNode], Iterator[GraphDemand]]] = {
     "scopes": _scopes,
     "top_scopes": _top_scopes,
     "nodes": lambda node: (_node(key.text(), value) for key, value in node.entries()),

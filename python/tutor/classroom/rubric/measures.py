@@ -2,14 +2,14 @@
 
 import math
 from collections.abc import Callable
-from itertools import compress, pairwise
+from itertools import pairwise
 from typing import Any, NamedTuple
 
-from tutor.checks.compare.tracks import Restarts
 from tutor.classroom.rubric import media
-from tutor.classroom.rubric.check import MissingError, listing, matching
+from tutor.classroom.rubric.check import MissingError, UnusableError, listing
 from tutor.logs import Run, Series
-from tutor.logs.series import Store
+from tutor.logs.restarts import standing
+from tutor.patterns import matching
 
 FLAT = 0.01  # a smaller relative change is no trend
 
@@ -30,7 +30,7 @@ def find_series(run: Run, kind: str, pattern: str) -> list[Series]:
     if tags := matching(pattern, available):
         return [_with_points(run, available[tag]) for tag in tags]
     if "*" not in pattern and pattern in run.series:
-        raise MissingError(f"{pattern} is logged as {run.series[pattern].kind}, not as {kind}")
+        raise UnusableError(f"{pattern} is logged as {run.series[pattern].kind}, not as {kind}")
     word = pattern.strip("*").rpartition("/")[2].casefold()
     likely_first = sorted(available, key=lambda tag: word not in tag.casefold())
     have = f"the {kind} {'names' if kind == 'tag' else 'tags'} are: {listing(likely_first, 5)}"
@@ -38,24 +38,9 @@ def find_series(run: Run, kind: str, pattern: str) -> list[Series]:
 
 
 def _with_points(run: Run, series: Series) -> Series:
-    if len(counted := counted_points(run, series)):
+    if len(counted := standing(run, series)):
         return counted
     raise MissingError(f"a restart replaced every point of {series.tag}")
-
-
-def counted_points(run: Run, series: Series, from_step: float = -math.inf) -> Series:
-    """Without the points that a resume replaced, so that it is judged like an unbroken run."""
-    restarts = Restarts(run)
-    if not restarts.positions and from_step == -math.inf:
-        return series
-    kept = Series(Store(), series.tag, series.kind, series.plugin)
-    kept.content = series.content
-    for chunk in series.chunks():
-        points = zip(chunk.steps, chunk.positions, strict=True)
-        keep = [step >= from_step and restarts.keep(step, position) for step, position in points]
-        for column, source in zip(kept.tail, chunk, strict=True):
-            column.extend(compress(source, keep))  # type: ignore[attr-defined, arg-type]
-    return kept
 
 
 def _of_values(function: Callable[[list[float]], float]) -> Callable[[Series], float]:
@@ -93,6 +78,11 @@ def _step_of(pick: Callable[[list[float]], float]) -> Callable[[Series], float]:
     return measure
 
 
+def _turns(values: list[float]) -> int:
+    rises = [b > a for a, b in pairwise(values) if a != b]
+    return sum(a != b for a, b in pairwise(rises))
+
+
 def trend(series: Series) -> str:
     values = series.scalars()
     quarter = max(len(values) // 4, 1)
@@ -121,6 +111,8 @@ SCALAR = {
     "mean": Measure("the mean", _of_values(_mean)),
     "all": Measure("value", Series.scalars, "every"),
     "any": Measure("value", Series.scalars, "some"),
+    "values": Measure("the number of different values", _of_values(lambda v: len(set(v)))),
+    "turns": Measure("the number of turns up or down", _of_values(_turns)),
     "change": Measure("the last value minus the first", _change),
     "ratio": Measure("the last value divided by the first", _ratio),
     "step_of_min": Measure("the step of the lowest value", _step_of(min)),

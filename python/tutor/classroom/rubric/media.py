@@ -3,20 +3,17 @@
 import io
 import math
 import statistics
-import warnings
 import wave
 from typing import Any
 
-from tutor.classroom.rubric.check import MissingError
+from tutor.classroom.rubric.check import UnusableError
 from tutor.logs import Series
-
-MAX_PIXELS = 25_000_000
 
 
 def decoded(series: Series, index: int = -1) -> Any:
     value = series.value(index)
     if not value or value == ([], [], []):
-        raise MissingError(f"{series.tag} is empty or unreadable at step {series.steps[index]}")
+        raise UnusableError(f"{series.tag} is empty or unreadable at step {series.steps[index]}")
     return value
 
 
@@ -31,17 +28,10 @@ def moments_of(series: Series, index: int) -> tuple[float, float]:
 
 
 def picture_of(series: Series) -> Any:
-    from PIL import Image
+    from tutor.logs import media  # it loads NumPy
 
-    encoded = decoded(series)[0].encoded
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            picture = Image.open(io.BytesIO(encoded), formats=["PNG", "JPEG", "GIF"])
-        if picture.width * picture.height > MAX_PIXELS:
-            raise ValueError
-        picture.load()
-    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
-        raise MissingError(f"the image in {series.tag} is unreadable or too large") from None
+    if (picture := media.picture(decoded(series)[0].encoded)) is None:
+        raise UnusableError(f"the image in {series.tag} is unreadable or too large")
     return picture
 
 
@@ -61,7 +51,7 @@ def sound_of(series: Series) -> Any:
         with wave.open(io.BytesIO(decoded(series)[0].encoded)) as sound:
             return sound.getparams()
     except (wave.Error, EOFError, RuntimeError):
-        raise MissingError(f"the audio in {series.tag} is not a readable WAV") from None
+        raise UnusableError(f"the audio in {series.tag} is not a readable WAV") from None
 
 
 def seconds_of(series: Series) -> float:

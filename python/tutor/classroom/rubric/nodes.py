@@ -19,7 +19,7 @@ _TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
 
 
 @dataclass(frozen=True)
-class Node:
+class YamlNode:
     file: str
     raw: yaml.Node
 
@@ -52,6 +52,11 @@ class Node:
             self._expected("a number, such as 3, 0.5 or 1e-3")
         return number
 
+    def amount(self) -> float:
+        if self.number() < 0:
+            self._expected("a number that is not negative")
+        return self.number()
+
     def truth(self) -> bool:
         if str(self.raw.value).lower() not in _TRUTHS:
             self._expected("true or false")
@@ -65,11 +70,11 @@ class Node:
             self.fail(f"'{text}' is not {what}. {advice}")
         return text
 
-    def items(self) -> list["Node"]:
+    def items(self) -> list["YamlNode"]:
         """A list's items. A lone value stands for a list of one."""
         if self.is_empty or self.raw.value == []:
             self._expected("at least one entry")
-        return [Node(self.file, item) for item in self.raw.value] if self.is_list else [self]
+        return [YamlNode(self.file, item) for item in self.raw.value] if self.is_list else [self]
 
     def texts(self) -> list[str]:
         return [item.text() for item in self.items()]
@@ -80,14 +85,14 @@ class Node:
         first, second = self.texts()
         return first, second
 
-    def entries(self) -> list[tuple["Node", "Node"]]:
+    def entries(self) -> list[tuple["YamlNode", "YamlNode"]]:
         """A mapping's keys and values. Its own win over those merged in with `<<`."""
         if not self.is_mapping:
             self._expected("keys with values, as in 'key: value'")
-        merged: dict[str, tuple[Node, Node]] = {}
-        own: dict[str, tuple[Node, Node]] = {}
+        merged: dict[str, tuple[YamlNode, YamlNode]] = {}
+        own: dict[str, tuple[YamlNode, YamlNode]] = {}
         for raw_key, raw_value in self.raw.value:
-            key, value = Node(self.file, raw_key), Node(self.file, raw_value)
+            key, value = YamlNode(self.file, raw_key), YamlNode(self.file, raw_value)
             if key.text() == "<<":
                 merged |= {k.text(): (k, v) for item in value.items() for k, v in item.entries()}
             elif key.text() in own:
@@ -96,7 +101,7 @@ class Node:
                 own[key.text()] = key, value
         return list((merged | own).values())
 
-    def fields(self, allowed: Collection[str], of: str) -> dict[str, "Node"]:
+    def fields(self, allowed: Collection[str], of: str) -> dict[str, "YamlNode"]:
         return {key.choice(allowed, f"a key of {of}"): value for key, value in self.entries()}
 
     def _expected(self, what: str) -> NoReturn:
@@ -109,11 +114,11 @@ class Node:
         self.fail(f"expected {what}, but found {found}.")
 
 
-def parse_yaml(text: str, file: str) -> Node:
+def parse_yaml(text: str, file: str) -> YamlNode:
     try:
         root = yaml.compose(text, yaml.SafeLoader)
         if root is None:
-            raise TutorError(f"{printable(file)} is empty. A rubric starts with 'version: 1'.")
+            raise TutorError(f"{printable(file)} is empty. A rubric starts with 'version: 2'.")
         for number, _ in enumerate(_parts(root)):  # aliases can repeat a part without end
             if number > MAX_PARTS:
                 _fail(file, root.start_mark, f"a rubric has at most {MAX_PARTS:,} parts.")
@@ -128,7 +133,7 @@ def parse_yaml(text: str, file: str) -> Node:
         _fail(file, yaml.Mark(file, 0, line, column, None, 0), "remove this control character.")
     except RecursionError:
         raise TutorError(f"{printable(file)} nests too deeply, or contains itself.") from None
-    return Node(file, root)
+    return YamlNode(file, root)
 
 
 def _parts(node: yaml.Node, depth: int = 0) -> Iterator[yaml.Node]:

@@ -2,26 +2,18 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
-from functools import partial
+from dataclasses import dataclass
 
 from tutor import bundled
-from tutor.classroom.rubric import (
-    comparison_checks,
-    file_checks,
-    graph_checks,
-    measures,
-    run_checks,
-    summary_checks,
-)
-from tutor.classroom.rubric.check import Check, Fields, Work
-from tutor.classroom.rubric.nodes import Node, parse_yaml
+from tutor.arguments import PathLike, one_path
+from tutor.classroom.rubric.check import Criterion, Fields
+from tutor.classroom.rubric.nodes import YamlNode, parse_yaml
+from tutor.classroom.rubric.subjects import read_check, words
 from tutor.classroom.user_files import read_text
 from tutor.errors import TutorError
 from tutor.text import printable
 
-VERSION = 1
+VERSION = 2  # the newest; all older ones are read too
 WHOLE = "."  # the folder that stands for a whole submission
 NUMBERED = re.compile(r"(\d+)\.\d+")
 
@@ -30,10 +22,28 @@ NUMBERED = re.compile(r"(\d+)\.\d+")
 class Exercise:
     name: str
     title: str
-    points: float
+    points: float  # the most that it can earn
     hint: str
     folder: str
-    checks: list[Check]
+    all_checks: list[Criterion]
+    withheld: float | None  # in the students' edition, the marks of the checks that it lacks
+    key: YamlNode  # where it stands in the file
+    names_folder: bool
+
+    @property
+    def checks(self) -> list[Criterion]:
+        """Those that look at the log."""
+        return [check for check in self.all_checks if not check.by_hand]
+
+    @property
+    def by_hand(self) -> dict[str, Criterion]:
+        return {check.by_hand: check for check in self.all_checks if check.by_hand}
+
+    @property
+    def shared(self) -> float:
+        """What the checks without marks of their own earn, when all of them pass."""
+        own = sum(check.worth or 0 for check in self.all_checks)
+        return round(self.points - own - (self.withheld or 0), 6)
 
 
 @dataclass(frozen=True)
@@ -42,16 +52,30 @@ class Rubric:
     text: str
     title: str
     exercises: dict[str, Exercise]
+    version: int
 
     @property
     def max_score(self) -> float:
         return round(sum(exercise.points for exercise in self.exercises.values()), 6)
 
+    def require_whole(self) -> None:
+        """Refuses a rubric that would give wrong grades."""
+        advice = "Grade with the rubric that `tutor assign` writes into instructor/."
+        for exercise in self.exercises.values():
+            if exercise.withheld is not None:
+                exercise.key.fail(f"this is the students' edition, which lacks checks. {advice}")
+            for check in exercise.checks:
+                if check.lacks_curves and check.node:
+                    check.node.fail(
+                        f"the solution's curve is not recorded here. {advice} "
+                        "It records the curves when it runs the solutions."
+                    )
 
-def load_rubric(lesson: int | str | None, rubric: str | os.PathLike[str] | None) -> Rubric:
+
+def load_rubric(lesson: int | str | None, rubric: PathLike | None) -> Rubric:
     """The instructor's own file if one is named, or else the lesson's."""
     if rubric is not None:
-        return parse_rubric(read_text(rubric, "rubric"), os.fspath(rubric))
+        return parse_rubric(read_text(one_path(rubric, "rubric"), "rubric"), os.fspath(rubric))
     files = {int(path.stem): path for path in (bundled.NOTEBOOKS / "rubrics").glob("[0-9]*.yml")}
     number = lesson_number(lesson)
     if number not in files:
@@ -69,88 +93,65 @@ def lesson_number(lesson: object) -> int:
 
 def parse_rubric(text: str, file: str) -> Rubric:
     root = parse_yaml(text, file)
-    version = next((value for key, value in root.entries() if key.text() == "version"), None)
-    if version and version.number() != VERSION:  # before its keys, which another version may add to
-        advice = "Update tutor." if version.number() > VERSION else f"Write 'version: {VERSION}'."
-        version.fail(f"this is version {version.text()}, and tutor reads {VERSION}. {advice}")
+    stated = next((value for key, value in root.entries() if key.text() == "version"), None)
+    if stated and stated.number() not in (1, 2):  # before its keys, which a version may add to
+        advice = "Update tutor." if stated.number() > VERSION else f"Write 'version: {VERSION}'."
+        stated.fail(f"this is version {stated.text()}, and tutor reads 1 and 2. {advice}")
     fields = root.fields(["version", "title", "exercises"], "a rubric")
-    if version is None:
+    if stated is None:
         root.fail(f"a rubric needs the line 'version: {VERSION}'.")
     if "exercises" not in fields or not fields["exercises"].entries():
         root.fail("a rubric needs 'exercises:', with at least one exercise under it.")
-    exercises = [_exercise(name, node) for name, node in fields["exercises"].entries()]
-    return Rubric(file, text, _words(fields, "title"), {e.name: e for e in exercises})
+    version = int(stated.number())
+    exercises = [_exercise(name, node, version) for name, node in fields["exercises"].entries()]
+    return Rubric(file, text, words(fields, "title"), {e.name: e for e in exercises}, version)
 
 
-def _exercise(key: Node, node: Node) -> Exercise:
+def _exercise(key: YamlNode, node: YamlNode, version: int) -> Exercise:
     name = key.text()
-    fields = node.fields(["title", "points", "hint", "folder", "checks"], "an exercise")
-    if "checks" not in fields:
+    keys = ["title", "points", "hint", "folder", "checks", *["withheld"] * (version > 1)]
+    fields = node.fields(keys, "an exercise")
+    if "checks" not in fields and "withheld" not in fields:
         key.fail(f"exercise {name} needs 'checks:', with a list of checks under it.")
-    points = fields["points"].number() if "points" in fields else 1.0
-    if points < 0:
-        fields["points"].fail("points cannot be negative.")
-    folder = name if NUMBERED.fullmatch(name) else WHOLE
-    if "folder" in fields:
-        folder = fields["folder"].text().replace("\\", "/").removeprefix("./").rstrip("/") or WHOLE
-        if folder != WHOLE and ({"", ".", ".."} & set(folder.split("/")) or ":" in folder):
-            fields["folder"].fail("name a folder inside the submission, such as 3.1 or logs/cnn.")
-    checks = [_check(item) for item in fields["checks"].items()]
-    return Exercise(name, _words(fields, "title"), points, _words(fields, "hint"), folder, checks)
-
-
-def _check(node: Node) -> Check:
-    keys = [key for key, _ in node.entries()]
-    subjects = [key for key in keys if key.text() in _SUBJECTS]
-    if len(subjects) > 1:
-        first, second = subjects[0].text(), subjects[1].text()
-        subjects[1].fail(f"this check has both '{first}' and '{second}'. Start a new one with '-'.")
-    if not subjects:
-        known = {"hint", "says", *(key for _, keys in _SUBJECTS.values() for key in keys)}
-        for key in keys:
-            if key.text() not in known:
-                key.choice(_SUBJECTS, "something that a check can look at")
-        node.fail(f"this check has no subject. Add one of: {', '.join(_SUBJECTS)}.")
-    subject = subjects[0].text()
-    read, own_keys = _SUBJECTS[subject]
-    fields = node.fields([subject, *own_keys, "hint", "says"], f"this {subject} check")
-    check = read(fields)
-    says, hint = _words(fields, "says"), _words(fields, "hint")
-    return replace(check, says=says or check.says, hint=hint or check.hint)
-
-
-def _read_either(fields: Fields) -> Check:
-    choices = [_check(item) for item in fields["either"].items()]
-
-    def faults(work: Work) -> Iterator[str]:
-        found = [choice.find_faults(work) for choice in choices]
-        if all(found):
-            yield from dict.fromkeys(first for first, *_ in found)
-
-    says = "; or ".join(choice.says for choice in choices)
-    curves = tuple(curve for choice in choices for curve in choice.curves)
-    return Check(says, faults, choices[0].hint, curves)
-
-
-def _words(fields: Fields, key: str) -> str:
-    """Optional prose, on one line."""
-    return (
-        " ".join(fields[key].text().split()) if key in fields and not fields[key].is_empty else ""
+    items = fields["checks"].items() if "checks" in fields else []
+    checks = [read_check(item, version) for item in items]
+    for index, (item, check) in enumerate(zip(items, checks, strict=True)):
+        if check.by_hand and check.by_hand in [other.by_hand for other in checks[:index]]:
+            item.fail(f"exercise {name} has a mark named '{check.by_hand}' already. Rename one.")
+    withheld = fields["withheld"].amount() if "withheld" in fields else None
+    return Exercise(
+        name,
+        words(fields, "title"),
+        _points(fields, checks, withheld or 0),
+        words(fields, "hint"),
+        _folder(name, fields),
+        checks,
+        withheld,
+        key,
+        "folder" in fields,
     )
 
 
-_SUBJECTS: dict[str, tuple[Callable[[Fields], Check], list[str]]] = {
-    "runs": (run_checks.read_runs, ["count"]),
-    **{
-        kind: (partial(summary_checks.read_summary, kind), summary_checks.keys(kind))
-        for kind in measures.BY_KIND
-    },
-    "graph": (graph_checks.read_graph, ["run"]),
-    "hparams": (run_checks.read_hparams, ["run", "distinct"]),
-    "projector": (file_checks.read_projector, file_checks.PROJECTOR_MEASURES),
-    "file": (file_checks.read_file, ["count", "content"]),
-    "same": (partial(comparison_checks.read_comparison, "same"), comparison_checks.KEYS),
-    "different": (partial(comparison_checks.read_comparison, "different"), comparison_checks.KEYS),
-    "inspect": (run_checks.read_inspect, ["run", "allow"]),
-    "either": (_read_either, []),
-}
+def _points(fields: Fields, checks: list[Criterion], withheld: float) -> float:
+    own = round(sum(check.worth or 0 for check in checks) + withheld, 6)
+    some_share = any(check.worth is None for check in checks)
+    if "points" not in fields:
+        return float(own + some_share)
+    points = fields["points"].number()
+    if points < 0:
+        fields["points"].fail("points cannot be negative.")
+    if round(points, 6) < own or (round(points, 6) > own and not some_share):
+        fields["points"].fail(
+            f"the checks are worth {own:g} together, not {points:g}. Change one, or leave out "
+            "'points'."
+        )
+    return points
+
+
+def _folder(name: str, fields: Fields) -> str:
+    if "folder" not in fields:
+        return name if NUMBERED.fullmatch(name) else WHOLE
+    folder = fields["folder"].text().replace("\\", "/").removeprefix("./").rstrip("/") or WHOLE
+    if folder != WHOLE and ({"", ".", ".."} & set(folder.split("/")) or ":" in folder):
+        fields["folder"].fail("name a folder inside the submission, such as 3.1 or logs/cnn.")
+    return folder

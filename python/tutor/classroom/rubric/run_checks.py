@@ -3,30 +3,37 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from tutor.checks.diagnose import diagnose
+from tutor.checks.diagnose import Finding, diagnose
 from tutor.classroom.rubric.check import (
-    Check,
+    Criterion,
     Fields,
     MissingError,
     Work,
     find_runs,
-    in_runs,
     listing,
-    matching,
     run_listing,
 )
 from tutor.classroom.rubric.conditions import ANYTHING, Place, read_condition, shown
+from tutor.classroom.rubric.runs import in_runs, read_run_choice
 from tutor.logs import Run
+from tutor.patterns import matching
 
-CODES = [
+# All that a rubric of version 1 can see, so that it scores as it did when it was written.
+CODES_OF_VERSION_1 = [
     *("not-event-file", "corrupt", "non-finite", "truncated", "empty-run", "steps-go-back"),
     *("stuck-step", "concurrent-writers", "not-learning", "not-shown", "sampled", "repeated-step"),
     *("no-graph", "hparams-differ", "non-ascii-path", "duplicate-file", "unfinished"),
     "bad-manifest",
 ]
+CODES = [
+    *CODES_OF_VERSION_1,
+    *("dead-units", "saturated", "vanishing-gradients", "exploding", "frozen-weights"),
+    *("overfitting", "at-chance", "collapsed", "loss-mismatch"),
+    *("blank-image", "step-axes-differ", "projector"),
+]
 
 
-def read_runs(fields: Fields) -> Check:
+def read_runs(fields: Fields) -> Criterion:
     patterns = fields["runs"].texts()
     number = read_condition(fields["count"]) if "count" in fields else None
 
@@ -41,14 +48,14 @@ def read_runs(fields: Fields) -> Check:
 
     names = ", ".join(patterns)
     if number:
-        return Check(
+        return Criterion(
             f"the number of runs{'' if names == '*' else f' named {names}'} is {number.says}",
             faults,
         )
-    return Check(f"there {'are the runs' if len(patterns) > 1 else 'is a run'} {names}", faults)
+    return Criterion(f"there {'are the runs' if len(patterns) > 1 else 'is a run'} {names}", faults)
 
 
-def read_hparams(fields: Fields) -> Check:
+def read_hparams(fields: Fields) -> Criterion:
     entries = [] if fields["hparams"].is_empty else fields["hparams"].entries()
     wanted = {key.text(): read_condition(value, numeric=False) for key, value in entries}
 
@@ -71,7 +78,7 @@ def read_hparams(fields: Fields) -> Check:
     if "distinct" not in fields:
         return check
     distinct = read_condition(fields["distinct"])
-    pattern = fields["run"].text() if "run" in fields else "*"
+    pattern = read_run_choice(fields).pattern or "*"
 
     def with_distinct(work: Work) -> Iterator[str]:
         yield from check.faults(work)
@@ -88,21 +95,17 @@ def read_hparams(fields: Fields) -> Check:
     return replace(check, says=says, faults=with_distinct)
 
 
-def read_inspect(fields: Fields) -> Check:
+def read_inspect(version: int, fields: Fields) -> Criterion:
     asked = [item.choice(["healthy", *CODES], "a finding") for item in fields["inspect"].items()]
     codes = [code for code in asked if code != "healthy"]
     if codes and (len(codes) < len(asked) or "allow" in fields):
         fields["inspect"].fail("write a list of findings, or else 'healthy' with any 'allow'.")
     allow = fields["allow"].items() if "allow" in fields else []
     allowed = [item.choice(CODES, "a finding") for item in allow]
-    pattern = fields["run"].text() if "run" in fields else None
+    choice = read_run_choice(fields)
 
-    def faults(work: Work) -> Iterator[str]:
-        runs = {run.name for run in find_runs(work.log, pattern or "*")}
-        findings = [f for f in diagnose(work.log) if f.run is None or f.run in runs]
-        if work.log.is_empty and not codes:
-            yield "the log holds nothing"
-        elif not codes:
+    def faults_in(findings: list[Finding]) -> Iterator[str]:
+        if not codes:
             for f in findings:
                 if f.severity != "note" and f.code not in allowed:
                     where = ", ".join(name for name in (f.run, f.tag) if name not in (None, "."))
@@ -111,7 +114,17 @@ def read_inspect(fields: Fields) -> Check:
         elif set(codes) - {finding.code for finding in findings}:
             yield f"the findings are: {listing(dict.fromkeys(f.code for f in findings))}"
 
-    what = ", ".join(codes) or "no errors or warnings" + f" but {', '.join(allowed)}" * bool(
-        allowed
-    )
-    return Check(f"inspect_log() finds {what}" + (f" in {pattern}" if pattern else ""), faults)
+    def faults(work: Work) -> list[str]:
+        runs = [run.name for run in choice.runs(work.log)]
+        if work.log.is_empty and not codes:
+            return ["the log holds nothing"]
+        seen = [
+            f for f in diagnose(work.log) if version > 1 or f.code in (*CODES_OF_VERSION_1, *codes)
+        ]
+        groups = [[run] for run in runs] if "best_run" in fields else [runs]
+        found = ([*faults_in([f for f in seen if f.run in (None, *group)])] for group in groups)
+        return min(found, key=len)
+
+    but = f" but {', '.join(allowed)}" if allowed else ""
+    what = ", ".join(codes) or f"no errors or warnings{but}"
+    return Criterion(f"{choice.says}inspect_log() finds {what}", faults)
