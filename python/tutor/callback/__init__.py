@@ -1,0 +1,98 @@
+"""A Keras callback that logs each layer's weights, gradients and activations."""
+
+import os
+import warnings
+from typing import Any
+
+import keras
+import numpy as np
+import tensorflow as tf
+
+from tutor.callback.examples import choose_examples
+from tutor.callback.graph import model_graph
+from tutor.callback.measure import Measurement, check_inputs, measure, reason
+from tutor.callback.runs import Runs
+from tutor.errors import TutorError
+from tutor.summaries import variable_summaries
+
+
+def summaries_callback(log_dir: str | os.PathLike[str], data: Any) -> keras.callbacks.Callback:
+    """Make a callback for `model.fit(callbacks=[...])` that logs each layer after each epoch.
+
+    It writes the five summaries of `variable_summaries` for each layer's weights, gradients and
+    activations, under the layer's name. The metrics go to the runs `train` and `validation` in
+    `log_dir`, and the model's graph to `train`. It does not change the training, and it warns
+    about anything that it cannot see.
+
+    `data` is `(inputs, labels)`, in the form that `fit` takes. Gradients and activations are
+    measured on at most 256 of these examples, the same ones each time.
+    """
+    if not isinstance(log_dir, str | os.PathLike) or not os.fspath(log_dir):
+        raise TutorError('log_dir must be the name of a folder, such as "logs/first".')
+    return SummariesCallback(os.path.expanduser(log_dir), *choose_examples(data))
+
+
+class SummariesCallback(keras.callbacks.Callback):
+    """It acts only between epochs, because a method for batches would slow every batch down."""
+
+    def __init__(self, log_dir: str, inputs: Any, labels: Any) -> None:
+        super().__init__()
+        self.log_dir, self.inputs, self.labels = log_dir, inputs, labels
+        self.said: set[str] = set()
+
+    def on_train_begin(self, logs: Any = None) -> None:
+        check_inputs(self.model, self.inputs)
+        self.runs = Runs(self.log_dir, self.model)
+
+    def on_epoch_end(self, epoch: int, logs: dict[str, Any] | None = None) -> None:
+        first = self.runs.step is None
+        step = self.runs.advance(epoch)
+        if first and step == 0 and self.runs.used:
+            self._say(
+                f"{self.log_dir} already holds a log, and TensorBoard will mix it with this one. "
+                "Give each training its own folder, or pass initial_epoch to go on from the old one."
+            )
+        if first and (step == 0 or not self.runs.used):
+            self._write_graph()
+
+        for name, value in (logs or {}).items():
+            if np.ndim(value) == 0 and np.asarray(value).dtype.kind in "biuf":
+                with self.runs.writing("validation" if name.startswith("val_") else "train"):
+                    tf.summary.scalar(name.removeprefix("val_"), value)
+            else:
+                self._say(f"The metric {name} is not logged, because it is not one number.")
+
+        layers, unseen = measure(self.model, self.inputs, self.labels)
+        with self.runs.writing("train"):
+            for name, layer in layers.items():
+                _write_layer(name, layer)
+        self.runs.flush()
+        for sentence in unseen:
+            self._say(sentence)
+
+    def on_train_end(self, logs: Any = None) -> None:
+        self.runs.close()
+
+    def _write_graph(self) -> None:
+        try:
+            graph = model_graph(self.model, self.inputs)
+        except Exception as error:  # the model's own code may raise anything
+            self._say(f"The graph is not logged, as the model cannot be traced: {reason(error)}")
+        else:
+            with self.runs.writing("train"):
+                tf.summary.graph(graph)
+
+    def _say(self, sentence: str) -> None:
+        if sentence not in self.said:
+            self.said.add(sentence)
+            warnings.warn_explicit(sentence, UserWarning, "summaries_callback", 0)
+
+
+def _write_layer(name: str, layer: Measurement) -> None:
+    variable_summaries(layer.weights, f"{name}/weights")
+    variable_summaries(layer.gradients, f"{name}/gradients")
+    if layer.activations is not None:
+        variable_summaries(layer.activations, f"{name}/activations")
+    if layer.dead_units is not None:
+        with tf.name_scope(f"{name}/activations"):
+            tf.summary.scalar("dead_units", layer.dead_units)

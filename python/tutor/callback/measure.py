@@ -1,0 +1,153 @@
+"""One pass forward and back through a model, which leaves no trace in it.
+
+The pass is eager. It runs once in an epoch, so tracing it would cost more than it saves.
+"""
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+import keras
+import tensorflow as tf
+
+from tutor.callback.layers import NamedLayer, calls_through, named_layers
+from tutor.errors import TutorError
+
+
+@dataclass
+class Measurement:
+    weights: dict[str, Any]
+    gradients: dict[str, Any]
+    activations: tf.Tensor | None
+    dead_units: tf.Tensor | None
+
+
+def check_inputs(model: keras.Model, inputs: Any) -> None:
+    """Refuses inputs that do not fit, before any time is spent on training.
+
+    It must not be the call that builds a layer, and a model with its own `train_step` may never
+    be called at all. For those two, `measure` tells what went wrong.
+    """
+    built = all(named.layer.built for named in named_layers(model))
+    if built and type(model).train_step is keras.Model.train_step:
+        try:
+            with _leaving_no_trace(model):
+                model(inputs, training=False)
+        except Exception as error:  # the model's own code may raise anything
+            raise TutorError(
+                f"The model cannot run on the data given to summaries_callback: {reason(error)}\n"
+                "Give it inputs in the same form as you give to fit()."
+            ) from None
+
+
+def measure(
+    model: keras.Model, inputs: Any, labels: Any
+) -> tuple[dict[str, Measurement], list[str]]:
+    """The layers in the order in which they ran, and a sentence on each thing not seen."""
+    layers = {named.name: named for named in named_layers(model)}
+    outputs: dict[str, list[Any]] = {}
+    gradients: dict[int, Any] = {}
+
+    def listen(named: NamedLayer, call: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
+        if isinstance(named.layer, keras.layers.BatchNormalization):
+            kwargs["training"] = True  # its moving averages lag far behind what training sees
+        output = call(*args, **kwargs)
+        outputs.setdefault(named.name, []).extend(tf.nest.flatten(output)[:1])
+        return output
+
+    missing = "Activations and gradients are not logged, as the model cannot run on data"
+    try:
+        with _leaving_no_trace(model) as values, tf.GradientTape() as tape:
+            trained = {id(variable): values[id(variable)] for variable in model.trainable_weights}
+            tape.watch(trained)
+            with calls_through(listen, list(layers.values())):
+                predictions = model(inputs, training=False)
+            missing = "Gradients are not logged, as the model's compute_loss() fails on data"
+            loss = model.compute_loss(inputs, labels, predictions, None)
+        gradients = tape.gradient(loss, trained)
+    except Exception as error:  # a fault in logging must not end a long training
+        unseen = [f"{missing}: {reason(error)}"]
+    else:
+        unseen = _unseen(layers, outputs, gradients)
+
+    order = [*outputs, *(name for name in layers if name not in outputs)]
+    return {name: _of(layers[name], outputs.get(name, []), gradients) for name in order}, unseen
+
+
+def reason(error: Exception) -> str:
+    """The line of an error that says what is wrong. Keras sets it in bold among many others."""
+    bold = re.findall(r"\x1b\[1m(.+)", str(error))
+    line = (bold[-1:] or str(error).strip().splitlines() or [type(error).__name__])[0]
+    return re.sub(r"\x1b\[0m|\{\{.*?\}\} ", "", line)
+
+
+@contextmanager
+def _leaving_no_trace(model: keras.Model) -> Iterator[dict[int, tf.Tensor]]:
+    """Keras drops each change to a variable here: moving averages, random seeds and metrics."""
+    values = [(variable, tf.convert_to_tensor(variable)) for variable in model.weights]
+    were_eager = tf.config.functions_run_eagerly()
+    tf.config.run_functions_eagerly(True)  # or a traced `call` would keep these values for ever
+    try:
+        with (
+            keras.StatelessScope(values, collect_losses=True) as scope,
+            tf.summary.record_if(False),
+        ):
+            yield {id(variable): scope.get_current_value(variable) for variable, _ in values}
+    finally:
+        tf.config.run_functions_eagerly(were_eager)
+
+
+def _of(named: NamedLayer, outputs: list[Any], gradients: dict[int, Any]) -> Measurement:
+    own = {name: gradients.get(id(variable)) for name, variable in named.variables.items()}
+    if isinstance(named.layer, keras.Model) and not named.variables:
+        outputs = []  # it only holds other layers
+    outputs = [output.flat_values if _is_ragged(output) else output for output in outputs]
+    outputs = [output for output in outputs if _is_numbers(output)]
+    if not outputs:
+        return Measurement(named.variables, own, None, None)
+    activations = tf.concat([tf.reshape(output, [-1]) for output in outputs], 0)
+    return Measurement(named.variables, own, activations, _dead_units(named.layer, outputs))
+
+
+def _is_ragged(output: Any) -> bool:
+    return isinstance(output, tf.RaggedTensor)
+
+
+def _is_numbers(output: Any) -> bool:
+    return isinstance(output, tf.Tensor) and output.dtype.is_numeric
+
+
+def _dead_units(layer: keras.Layer, outputs: list[tf.Tensor]) -> tf.Tensor | None:
+    """The share of a ReLU layer's units, or channels, that give zero for every example."""
+    relu = getattr(layer, "activation", None) in (keras.activations.relu, tf.nn.relu)
+    if not (relu or isinstance(layer, keras.layers.ReLU)) or outputs[0].shape.rank < 2:
+        return None
+    axis = 1 if getattr(layer, "data_format", None) == "channels_first" else -1
+    alive: dict[int, tf.Tensor] = {}  # by width, as one ReLU layer may follow several others
+    for output in outputs:
+        others = [each for each in range(output.shape.rank) if each != axis % output.shape.rank]
+        width = output.shape[axis]
+        alive[width] = tf.reduce_any(output != 0, others) | alive.get(width, False)
+    return tf.reduce_mean(tf.cast(~tf.concat(list(alive.values()), 0), tf.float32))
+
+
+def _unseen(
+    layers: dict[str, NamedLayer], outputs: dict[str, list[Any]], gradients: dict[int, Any]
+) -> list[str]:
+    silent = [
+        name
+        for name, named in layers.items()
+        if name not in outputs and not isinstance(named.layer, keras.Model)
+    ]
+    cut_off = [
+        name
+        for name, named in layers.items()
+        if any(gradients.get(id(variable), 0) is None for variable in named.variables.values())
+    ]
+    sentences = {
+        "No activations are logged for {}: not called when the model predicts.": silent,
+        "Gradients are missing for {}: the loss does not depend on those weights.": cut_off,
+    }
+    return [sentence.format(", ".join(names)) for sentence, names in sentences.items() if names]
