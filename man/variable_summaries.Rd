@@ -2,28 +2,37 @@
 % Please edit documentation in R/summaries.R
 \name{variable_summaries}
 \alias{variable_summaries}
-\title{Log a tensor's mean, standard deviation, extremes and histogram}
+\title{Log the mean, standard deviation, extremes and histogram of a tensor or a model}
 \usage{
-variable_summaries(var)
+variable_summaries(var, name = NULL, step = NULL)
 }
 \arguments{
-\item{var}{A tensor, a variable, or an R vector or array.}
+\item{var}{A tensor, a variable, or an R vector or array. It may also be a layer, a model or a
+list of variables such as \code{model$weights}. Each variable is then logged under its own name.}
+
+\item{name}{The start of the tags, in any alphabet.}
+
+\item{step}{The step to write at. Without it, the writer's step is used.}
 }
 \value{
 \code{NULL}, invisibly.
 }
 \description{
-Call it inside \code{with(writer$as_default(step = ...), ...)}, eagerly or in a traced function. The
-tags take the name scopes around the call, as in \code{layer1/weights/summaries/mean}.
+Call it inside \code{with(writer$as_default(), ...)}, eagerly or in a traced function. The tags take
+the name scopes around the call and then \code{name}, as in \code{layer1/weights/summaries/mean}.
 }
 \examples{
 \donttest{
 load_tensorflow()
 tf <- tensorflow::tf
 writer <- tf$summary$create_file_writer(tempfile())
-with(writer$as_default(step = 1L), {
-  with(tf$name_scope("noise"), variable_summaries(rnorm(100)))
+with(writer$as_default(), {
+  variable_summaries(rnorm(100), "noise", step = 1)
+  variable_summaries(nn_layer(4, 2, "layer1"), step = 1)
 })
 writer$close()
 }
+}
+\seealso{
+\code{\link[=summaries_callback]{summaries_callback()}}, which logs a Keras model while it trains.
 }

@@ -50,7 +50,7 @@ class SummariesCallback(keras.callbacks.Callback):
         if first and step == 0 and self.runs.used:
             self._say(
                 f"{self.log_dir} already holds a log, and TensorBoard will mix it with this one. "
-                "Give each training its own folder, or pass initial_epoch to go on from the old one."
+                "Give each training its own folder, or pass initial_epoch to continue."
             )
         if first and (step == 0 or not self.runs.used):
             self._write_graph()
