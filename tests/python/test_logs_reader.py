@@ -15,7 +15,7 @@ import pytest
 
 from event_files import graph, record, restart, run_metadata, scalars, write_events
 from tutor import TutorError
-from tutor.logs import Restart, events, limits, load_log
+from tutor.logs import Restart, events, limits, load_log, records
 from tutor.logs.records import masked_crc
 
 LOSS = [0.75, 0.5, 0.25]
@@ -203,6 +203,7 @@ def test_manifests(file):
 def test_limits(file, tmp_path, monkeypatch, limit, value, words):
     write_events(tmp_path / "log" / "test", scalars("loss", LOSS))
     archive = shutil.make_archive(str(tmp_path / "a"), "zip", tmp_path / "log")
+    monkeypatch.setattr(records, "BLOCK_BYTES", 40)  # a record within a block is never too large
     monkeypatch.setattr(limits, limit, value)
     for path in [archive] + [tmp_path / "log"] * (limit != "UNZIPPED_BYTES"):
         with pytest.raises(TutorError, match=words):

@@ -9,16 +9,18 @@ from google.protobuf.message import DecodeError
 from tensorboard.compat.proto.event_pb2 import Event, SessionLog
 
 from tutor.logs import limits
+from tutor.logs.columns import scalar_columns
 from tutor.logs.graphs import GRAPH_PLUGINS, PROFILE_PLUGIN
 from tutor.logs.model import Damage, EventFile, Restart, Run
-from tutor.logs.records import FRAME_BYTES, DamageError, read_records
+from tutor.logs.records import BLOCK_BYTES, FRAME_BYTES, DamageError, read_batches
 from tutor.logs.series import Series, Store
 from tutor.logs.sources import check_count
 from tutor.logs.values import FLOAT32, SIMPLE_VALUE
 from tutor.text import printable
 
 MEMORY_BUDGET = 32 << 20  # bytes of points that one log keeps in memory
-_POINT_BYTES = 80  # what a point costs beside its value
+_POINT_BYTES = 32  # what a point costs beside its value
+_FEW_EVENTS = 256
 
 _KINDS = {
     "scalars": "scalar",
@@ -47,20 +49,58 @@ class EventReader:
         self.held = 0
 
     def read(self, stream: IO[bytes], file: EventFile, run: Run) -> None:
-        """The inner loop runs for every point of every log, so it makes few calls."""
-        position = file.positions.start
-        offset = points = 0
-        wall_time = None
-        find, keep_values = run.series.get, self.keep_values
         name = printable(os.path.join(self.label, file.path))
+        offset = 0
         try:
-            for payload in read_records(stream, file.size, name):
-                size = len(payload)
-                event = Event.FromString(payload)
-                del payload
-                step, wall_time = event.step, event.wall_time
-                if offset == 0:
-                    file.first_time = wall_time
+            for payloads in read_batches(stream, file.size, name):
+                sizes, before = list(map(len, payloads)), len(file.positions)
+                self._read_batch(payloads, file, run)
+                offset += sum(sizes) + FRAME_BYTES * len(sizes)
+                if self.held > MEMORY_BUDGET:
+                    self._spill()
+        except DamageError as error:
+            file.damage, file.looks_like = error.damage, error.looks_like
+        except (DecodeError, UnicodeDecodeError):
+            offset += sum(size + FRAME_BYTES for size in sizes[: len(file.positions) - before])
+            code: Any = "corrupt" if offset else "not-event-file"
+            file.damage = Damage(code, offset, "a record is whole, but is not an event")
+
+    def _read_batch(self, payloads: list[bytes], file: EventFile, run: Run) -> None:
+        """As columns where it can: first the whole batch, and failing that, its parts."""
+        if not self._read_columns(payloads, file, run):
+            while part := payloads[:_FEW_EVENTS]:
+                del payloads[:_FEW_EVENTS]
+                if not self._read_columns(part, file, run):
+                    self._read_events(part, file, run)
+
+    def _read_columns(self, payloads: list[bytes], file: EventFile, run: Run) -> bool:
+        """Reads nothing and gives False, unless all are further points of known scalar tags."""
+        if not payloads or not file.positions or len(payloads[0]) > BLOCK_BYTES:
+            return False
+        if not (columns := scalar_columns(payloads, file.positions.stop)):
+            return False
+        tags = set(columns.tags)
+        if not all(tag in run.series and run.series[tag].kind == "scalar" for tag in tags):
+            return False
+        for tag, (*points, floats) in columns.by_tag():
+            run.series[tag].extend(*points, floats if self.keep_values else b"")
+        self.held += len(columns.tags) * (5 + _POINT_BYTES)
+        file.points += len(columns.tags)
+        file.positions = range(file.positions.start, file.positions.stop + len(payloads))
+        file.last_time = columns.wall_times[-1]
+        return True
+
+    def _read_events(self, payloads: list[bytes], file: EventFile, run: Run) -> None:
+        position = file.positions.stop
+        find, keep_values = run.series.get, self.keep_values
+        payloads.reverse()
+        try:
+            while payloads:
+                event = Event.FromString(payloads.pop())  # so that a large one is freed early
+                step = event.step
+                wall_time = file.last_time = event.wall_time
+                if file.first_time is None:
+                    file.first_time, file.writer = wall_time, event.source_metadata.writer
                 values = event.summary.value
                 for value in values[:]:  # a list is quicker to walk than protobuf's container
                     series = find(value.tag)
@@ -69,27 +109,14 @@ class EventReader:
                         if series is None:
                             continue
                     blob = _blob(value, series.kind) if keep_values else b""
-                    steps, wall_times, positions, blobs = series.tail
-                    steps.append(step)
-                    wall_times.append(wall_time)
-                    positions.append(position)
-                    blobs.append(blob)
-                    points += 1
+                    series.append(step, wall_time, position, blob)
+                    file.points += 1
                     self.held += len(blob) + _POINT_BYTES
                 if not values:
                     self._read_other(event, file, run, position)
-                event = values = value = blob = blobs = None  # type: ignore[assignment]
-                if self.held > MEMORY_BUDGET:
-                    self._spill()
-                offset += size + FRAME_BYTES
                 position += 1
-        except DamageError as error:
-            file.damage, file.looks_like = error.damage, error.looks_like
-        except (DecodeError, UnicodeDecodeError):
-            code: Any = "corrupt" if offset else "not-event-file"
-            file.damage = Damage(code, offset, "a record is whole, but is not an event")
-        file.positions = range(file.positions.start, position)
-        file.points, file.last_time = points, wall_time
+        finally:
+            file.positions = range(file.positions.start, position)
 
     def _series_for(
         self, value: Any, run: Run, step: int, wall_time: float, position: int
@@ -132,8 +159,7 @@ class EventReader:
             series = run.graph_series[plugin, tag] = self._new_series(tag, "graph", plugin)
             if plugin in (PROFILE_PLUGIN, "graph_run_metadata"):
                 run.run_metadata[tag] = series
-        for column, item in zip(series.tail, point, strict=True):
-            column.append(item)  # type: ignore[attr-defined]
+        series.append(*point)
         self.held += len(point[-1]) + _POINT_BYTES
 
     def _new_series(self, tag: str, kind: str, plugin: str) -> Series:

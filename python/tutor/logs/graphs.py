@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -34,6 +34,7 @@ class Graph:
     step: int
     nodes: list[Node]
     readable: bool = True  # False when the bytes are no graph; then there are no nodes
+    data: bytes = field(default=b"", repr=False)  # as stored; `graph_defs` decodes it
 
     @cached_property
     def scopes(self) -> set[str]:
@@ -50,8 +51,9 @@ def graphs_in(all_series: Iterable[Series]) -> list[Graph]:
     graphs = []
     for series in all_series:
         if form := _FORMS.get(series.plugin):
+            data = series.blob(-1)
             try:
-                graph = Graph(form, series.tag, series.steps[-1], _nodes(form, series.blob(-1)))
+                graph = Graph(form, series.tag, series.steps[-1], _nodes(form, data), data=data)
             except (
                 DecodeError,
                 ValueError,
@@ -60,7 +62,7 @@ def graphs_in(all_series: Iterable[Series]) -> list[Graph]:
                 AttributeError,
                 RecursionError,
             ):
-                graph = Graph(form, series.tag, series.steps[-1], [], readable=False)
+                graph = Graph(form, series.tag, series.steps[-1], [], readable=False, data=data)
             graphs.append(graph)
     return graphs
 
@@ -81,12 +83,12 @@ def _nodes(form: str, data: bytes) -> list[Node]:
         return _keras_nodes(json.loads(data), "")
     return [
         Node(node.name, node.op, tuple(name.lstrip("^").partition(":")[0] for name in node.input))
-        for graph_def in _graph_defs(form, data)
+        for graph_def in graph_defs(form, data)
         for node in graph_def.node
     ]
 
 
-def _graph_defs(form: str, data: bytes) -> list[Any]:
+def graph_defs(form: str, data: bytes) -> list[Any]:
     if form == "graph_def":
         from tensorboard.compat.proto.graph_pb2 import GraphDef
 

@@ -33,6 +33,7 @@ class EventFile:
     path: str  # relative to the log, with forward slashes
     size: int
     version: str | None = None  # normally "brain.Event:2"
+    writer: str = ""  # the module that wrote it; only newer writers say
     positions: range = range(0)  # of its events, the header included
     points: int = 0  # graphs and run metadata are not points
     first_time: float | None = None  # wall times of the first and the last event
@@ -84,6 +85,7 @@ class Log:
     runs: dict[str, Run] = field(default_factory=dict)  # in name order
     manifests: dict[str, dict[str, Any]] = field(default_factory=dict)  # by folder
     unreadable_manifests: list[str] = field(default_factory=list)
+    projector_configs: list[str] = field(default_factory=list)  # paths, as those of event files
 
     @property
     def manifest(self) -> dict[str, Any] | None:

@@ -2,6 +2,8 @@
 
 import struct
 from collections.abc import Iterator
+from functools import partial
+from itertools import chain
 from typing import IO
 
 from google_crc32c import value as crc32c
@@ -11,6 +13,7 @@ from tutor.logs import limits
 from tutor.logs.model import Damage
 
 FRAME_BYTES = 16  # around each payload
+BLOCK_BYTES = 1 << 19
 _HEADER = struct.Struct("<QI")
 # What gets taken for an event file: how it begins, and how to say so.
 LOOKALIKES = {
@@ -30,33 +33,74 @@ class DamageError(Exception):
 
 
 def masked_crc(data: bytes) -> int:
-    crc = crc32c(data)
-    return ((crc >> 15 | crc << 17) + 0xA282EAD8) & 0xFFFFFFFF
+    """TensorFlow stores a CRC rotated right by 15 bits, plus a constant."""
+    return _masked(crc32c(data), ones=1)
+
+
+def _masked(crcs: int, ones: int) -> int:
+    """Masks many CRCs at once. Each lies in its own 64 bits of `crcs`, where `ones` has a 1."""
+    low_bits = 0xFFFFFFFF * ones
+    return (((crcs >> 15 | crcs << 17) & low_bits) + 0xA282EAD8 * ones) & low_bits
+
+
+def _all_pass(payloads: list[bytes], footers: list[bytes]) -> bool:
+    crcs = struct.pack(f"<{len(payloads)}Q", *map(crc32c, payloads))
+    ones = (1).to_bytes(8, "little") * len(payloads)
+    stated = bytes(4).join(footers)
+    number = partial(int.from_bytes, byteorder="little")
+    return _masked(number(crcs), number(ones)) == number(stated)
 
 
 def read_records(stream: IO[bytes], size: int, name: str) -> Iterator[bytes]:
     """Yields each payload in the first `size` bytes, and raises DamageError at the first damage."""
-    read = stream.read
-    lengths: dict[bytes, int] = {}  # headers repeat, so each is checked once
-    offset = 0
+    return chain.from_iterable(read_batches(stream, size, name))
+
+
+def read_batches(stream: IO[bytes], size: int, name: str) -> Iterator[list[bytes]]:
+    """Like `read_records`, but yields the payloads of a block of the file at a time."""
+    offset, block = 0, b""
     while offset < size:
-        header = read(12)
-        length = lengths.get(header)
-        if length is None:
-            if len(lengths) > 10_000:
-                lengths.clear()
-            length = lengths[header] = _checked_length(header, offset, size, name)
-        end = offset + length + FRAME_BYTES
-        if end > size:
-            raise _truncated(offset)
-        payload = [read(length)]  # handed over by pop(), so that a large one is freed early
-        footer = read(4)
-        if masked_crc(payload[0]) != int.from_bytes(footer, "little") or len(footer) < 4:
-            if len(footer) < 4:
+        block += stream.read(min(BLOCK_BYTES, size - offset - len(block)))
+        payloads, footers, used = _whole_records(block)
+        if not payloads:  # the next record is damaged, cut short or larger than a block
+            used = _checked_length(block[:12], offset, size, name) + FRAME_BYTES
+            if offset + used <= size:
+                block += stream.read(used - len(block))
+            if len(block) < used:
                 raise _truncated(offset)
+            payloads, footers = [block[12:-4]], [block[-4:]]
+        block = block[used:]
+        if not _all_pass(payloads, footers):
+            pairs = enumerate(zip(payloads, footers, strict=True))
+            good = next(i for i, (payload, footer) in pairs if not _all_pass([payload], [footer]))
+            offset += sum(map(len, payloads[:good])) + good * FRAME_BYTES
+            yield payloads[:good]
             raise DamageError(Damage("corrupt", offset, "a record fails its checksum"))
-        yield payload.pop()
-        offset = end
+        yield payloads
+        offset += used
+
+
+def _whole_records(block: bytes) -> tuple[list[bytes], list[bytes], int]:
+    """The payloads up to the first bad header, their CRCs, and the bytes that they take up."""
+    lengths: dict[bytes, int] = {}  # headers repeat, so each is checked once
+    payloads, footers = [], []
+    start, last = 0, len(block) - 4
+    while start < last:
+        body = start + 12
+        try:
+            end = body + lengths[block[start:body]]
+        except KeyError:
+            header = block[start:body]
+            if header[8:] != struct.pack("<I", masked_crc(header[:8])):
+                break
+            lengths[header] = _HEADER.unpack(header)[0]
+            continue
+        if end > last:
+            break
+        start = end + 4
+        payloads.append(block[body:end])
+        footers.append(block[end:start])
+    return payloads, footers, start
 
 
 def _checked_length(header: bytes, offset: int, size: int, name: str) -> int:

@@ -2,15 +2,18 @@
 
 import contextlib
 import pickle
+import struct
 import weakref
 from array import array
-from collections.abc import Callable, Iterator
+from bisect import bisect_right
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
-from itertools import compress
+from itertools import pairwise
+from operator import lt
 from typing import IO, Any, NamedTuple
 
 from tutor.errors import TutorError
-from tutor.logs.values import decode, decode_scalars
+from tutor.logs.values import SIMPLE_VALUE, decode, decode_scalars
 
 
 class Chunk(NamedTuple):
@@ -22,8 +25,30 @@ class Chunk(NamedTuple):
     blobs: list[bytes]  # each a serialised Summary.Value, without its tag and metadata
 
 
-def _empty_chunk() -> Chunk:
-    return Chunk(array("q"), array("d"), array("q"), [])
+class Piece(NamedTuple):
+    """A chunk as it is stored: its values lie end to end, so that a point needs no object."""
+
+    steps: "array[int]"
+    wall_times: "array[float]"
+    positions: "array[int]"
+    ends: "array[int]"  # value i is data[ends[i] : ends[i + 1]]
+    data: bytearray
+
+    @classmethod
+    def empty(cls) -> "Piece":
+        return cls(array("q"), array("d"), array("q"), array("q", [0]), bytearray())
+
+    def blobs(self) -> list[bytes]:
+        data = memoryview(self.data)
+        return [data[start:end].tobytes() for start, end in pairwise(self.ends)]
+
+    def scalars(self) -> Sequence[float]:
+        count = len(self.steps)
+        if len(self.data) != 5 * count or self.data[::5] != SIMPLE_VALUE * count:
+            return decode_scalars(self.blobs())
+        floats = self.data.copy()
+        del floats[::5]
+        return struct.unpack(f"<{count}f", floats)
 
 
 def _discard(file: IO[bytes]) -> None:
@@ -42,10 +67,10 @@ class Store:
         weakref.finalize(self, _discard, file)
         return file
 
-    def save(self, chunk: Chunk) -> int:
+    def save(self, piece: Piece) -> int:
         try:
             offset = self.file.seek(0, 2)
-            pickle.dump(chunk, self.file, protocol=5)
+            pickle.dump(piece, self.file, protocol=5)
             self.file.flush()
         except OSError as error:
             raise TutorError(
@@ -54,7 +79,7 @@ class Store:
             ) from None
         return offset
 
-    def load(self, offset: int) -> Chunk:
+    def load(self, offset: int) -> Piece:
         self.file.seek(offset)
         return pickle.load(self.file)  # only ever what save() wrote, to a file with no name
 
@@ -73,8 +98,8 @@ class Series:
         self.content = b""  # the plugin's own metadata
         self.dtype = 0  # TensorFlow's number for it, 1 being float32; 0 if it was no tensor
         self.rank = 0
-        self.tail = _empty_chunk()
-        self.spilled: list[int] = []
+        self.tail = Piece.empty()
+        self.spilled: list[tuple[int, int]] = []  # each piece's first index, and where it lies
         self.spilled_points = 0
         self._store = store
 
@@ -84,19 +109,42 @@ class Series:
     def __repr__(self) -> str:
         return f"<Series {self.tag!r}: {len(self)} {self.kind} points>"
 
+    def append(self, step: int, wall_time: float, position: int, blob: bytes) -> None:
+        steps, wall_times, positions, ends, data = self.tail
+        steps.append(step)
+        wall_times.append(wall_time)
+        positions.append(position)
+        data += blob
+        ends.append(len(data))
+
+    def extend(
+        self,
+        steps: Sequence[int],
+        wall_times: Sequence[float],
+        positions: Sequence[int],
+        floats: bytes,
+    ) -> None:
+        """Appends scalars. `floats` has four bytes for each, or none if values are not kept."""
+        tail, count = self.tail, len(steps)
+        blobs = bytearray(SIMPLE_VALUE * 5 * (len(floats) // 4))
+        for byte in range(4):
+            blobs[byte + 1 :: 5] = floats[byte::4]
+        end = len(tail.data)
+        ends = range(end + 5, end + len(blobs) + 1, 5) if blobs else [end] * count
+        for column, items in zip(tail[:4], (steps, wall_times, positions, ends), strict=True):
+            column.frombytes(struct.pack(f"{count}{column.typecode}", *items))  # beats extend()
+        tail.data.extend(blobs)
+
     def spill(self) -> None:
         """Moves the points that are in memory to the temporary file."""
         if self.tail.steps:
-            self.spilled.append(self._store.save(self.tail))
+            self.spilled.append((self.spilled_points, self._store.save(self.tail)))
             self.spilled_points += len(self.tail.steps)
-            self.tail = _empty_chunk()
+            self.tail = Piece.empty()
 
     def chunks(self) -> Iterator[Chunk]:
         """The points a piece at a time: the way to walk a series that may not fit in memory."""
-        for offset in self.spilled:
-            yield self._store.load(offset)
-        if self.tail.steps:
-            yield self.tail
+        return (Chunk(*piece[:3], piece.blobs()) for piece in self._pieces())
 
     @cached_property
     def steps(self) -> "array[int]":
@@ -110,9 +158,18 @@ class Series:
     def positions(self) -> "array[int]":
         return self._column("positions")
 
+    @cached_property
+    def only_rises(self) -> bool:
+        """Every step is higher than the one before."""
+        steps = self.steps
+        return all(map(lt, steps, steps[1:]))
+
     def scalars(self) -> list[float]:
         """All values of a scalar series. One that is not a single number reads as NaN."""
-        return [number for chunk in self.chunks() for number in decode_scalars(chunk.blobs)]
+        numbers: list[float] = []
+        for piece in self._pieces():
+            numbers += piece.scalars()
+        return numbers
 
     def values(self) -> Iterator[Any]:
         """Each value in turn, decoded as `tutor.logs.values.decode` describes."""
@@ -123,13 +180,13 @@ class Series:
 
     def blob(self, index: int) -> bytes:
         index = range(len(self))[index]
-        if index >= self.spilled_points:
-            return self.tail.blobs[index - self.spilled_points]
-        for chunk in self.chunks():
-            if index < len(chunk.blobs):
-                break
-            index -= len(chunk.blobs)
-        return chunk.blobs[index]
+        piece, start = self.tail, self.spilled_points
+        if index < start:
+            number = bisect_right(self.spilled, index, key=lambda place: place[0]) - 1
+            start, offset = self.spilled[number]
+            piece = self._store.load(offset)
+        begin, end = piece.ends[index - start : index - start + 2]
+        return memoryview(piece.data)[begin:end].tobytes()
 
     def where(self, keep: Callable[[int, int], bool]) -> "Series":
         """A series of the points for which `keep(step, position)` is true."""
@@ -137,13 +194,21 @@ class Series:
         kept.content, kept.dtype, kept.rank = self.content, self.dtype, self.rank
         for chunk in self.chunks():
             kept.spill()  # one chunk at a time is in memory
-            flags = list(map(keep, chunk.steps, chunk.positions))
-            for column, source in zip(kept.tail, chunk, strict=True):
-                column.extend(compress(source, flags))  # type: ignore[attr-defined, arg-type]
+            for step, wall_time, position, blob in zip(*chunk, strict=True):
+                if keep(step, position):
+                    kept.append(step, wall_time, position, blob)
         return kept
 
+    def _pieces(self) -> Iterator[Piece]:
+        for _, offset in self.spilled:
+            yield self._store.load(offset)
+        if self.tail.steps:
+            yield self.tail
+
     def _column(self, name: str) -> array:
+        if not self.spilled:
+            return getattr(self.tail, name)
         column = array(getattr(self.tail, name).typecode)
-        for chunk in self.chunks():
-            column.extend(getattr(chunk, name))
+        for piece in self._pieces():
+            column.extend(getattr(piece, name))
         return column

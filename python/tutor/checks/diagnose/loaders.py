@@ -8,18 +8,15 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from functools import cached_property
 from heapq import heappop, heappush
-from operator import lt
 
 from tutor.logs import Run, Series
 from tutor.logs.restarts import Restarts
 
 
-def only_rises(steps: Sequence[int]) -> bool:
-    return all(map(lt, steps, steps[1:]))
-
-
-def kept_by_rust(series: Series) -> list[int]:
+def kept_by_rust(series: Series) -> Sequence[int]:
     """The indices of the points that remain."""
+    if series.only_rises:
+        return range(len(series))
     steps = series.steps
     kept: list[int] = []
     for index, step in enumerate(steps):
@@ -37,8 +34,10 @@ class PythonLoader:
         self._modern = [False] + [_is_modern(file.version or "") for file in files]
         self.restarts = Restarts([r for r in run.restarts if self._is_modern_at(r.position)])
 
-    def kept(self, series: Series) -> list[int]:
+    def kept(self, series: Series) -> Sequence[int]:
         """The indices of the points that remain."""
+        if not self.restarts and (series.only_rises or not self._backward_events):
+            return range(len(series))
         kept: list[tuple[int, int]] = []  # a heap, with the highest step on top
         previous = None
         for index, (step, position) in enumerate(zip(series.steps, series.positions, strict=True)):

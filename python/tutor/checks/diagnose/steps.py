@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from tutor.checks.diagnose.findings import Finding, Severity, likewise
-from tutor.checks.diagnose.loaders import PythonLoader, kept_by_rust, only_rises
+from tutor.checks.diagnose.loaders import PythonLoader, kept_by_rust
 from tutor.logs import EventFile, Log, Run, Series
 from tutor.text import count
 
@@ -32,7 +32,7 @@ def step_findings(log: Log, run: Run) -> Iterator[Finding]:
         yield concurrent
     back, stuck, repeated = [], [], []
     for series in timed:
-        if only_rises(series.steps):
+        if series.only_rises:
             if loader.restarts and len(loader.kept(series)) < len(series):
                 back.append(series)
         elif _is_stuck(run, series):
@@ -151,7 +151,7 @@ def _steps_go_back(
 def _resumes_cleanly(log: Log, run: Run, series: Series, loader: PythonLoader) -> bool:
     """The writer announced each restart, and only the steps that it did again are hidden."""
     kept = loader.kept(series)
-    if not loader.restarts or kept != kept_by_rust(series):
+    if not loader.restarts or list(kept) != list(kept_by_rust(series)):
         return False
     from_demo = (posixpath.dirname(run.name) or ".") in log.manifests
     first_step = min(min(other.steps) for other in run.series.values())
