@@ -3,9 +3,9 @@
 import re
 from itertools import islice
 
-from tutor.classroom.rubric.check import matching
 from tutor.classroom.rubric.reading import Exercise
 from tutor.logs import Log
+from tutor.patterns import matching
 
 MAX_POINTS = 100
 MAX_CURVES = 12  # for one folder

@@ -9,13 +9,14 @@ from itertools import islice
 from pathlib import Path
 
 from tutor.classroom.grading.curves import Curves, curves_of
-from tutor.classroom.grading.entries import Entry
+from tutor.classroom.grading.entries import disk_entries
 from tutor.classroom.grading.unpack import Unpacker
 from tutor.classroom.lessons.exercise import ExerciseResult, judge, unstarted
 from tutor.classroom.rubric.check import Work, listing
 from tutor.classroom.rubric.reading import WHOLE, Exercise, Rubric
 from tutor.errors import TutorError
 from tutor.logs import load_log
+from tutor.logs.archives import Entry
 from tutor.logs.records import DamageError, read_records
 
 
@@ -31,6 +32,11 @@ class Marks:
 def no_marks(rubric: Rubric, *problems: str) -> Marks:
     exercises = rubric.exercises.items()
     return Marks({name: unstarted(e, "No log was graded.") for name, e in exercises}, [*problems])
+
+
+def mark_folder(rubric: Rubric, folder: Path) -> Marks:
+    """One student's upload, which may hold zips."""
+    return mark(rubric, disk_entries(folder.resolve()), tempfile.gettempdir())
 
 
 def mark(rubric: Rubric, entries: Iterable[Entry], scratch: str) -> Marks:

@@ -6,10 +6,11 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from tutor.classroom.grading.entries import ZIP_ERRORS, Entry, disk_entries, disk_name, zip_entries
+from tutor.classroom.grading.entries import disk_entries, disk_name, zip_entries
 from tutor.classroom.grading.litter import is_litter
 from tutor.classroom.grading.names import Owner, exported, owners
 from tutor.errors import TutorError
+from tutor.logs.archives import ZIP_ERRORS, Entry
 from tutor.text import printable
 
 MAX_SUBMISSIONS = 5_000

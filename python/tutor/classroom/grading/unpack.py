@@ -11,9 +11,10 @@ from collections.abc import Iterable
 from itertools import islice
 from pathlib import Path
 
-from tutor.classroom.grading.entries import ZIP_ERRORS, Entry, zip_entries
+from tutor.classroom.grading.entries import zip_entries
 from tutor.classroom.user_files import storable
 from tutor.errors import TutorError
+from tutor.logs.archives import ZIP_ERRORS, Entry
 
 MAX_BYTES = 1 << 30
 MAX_FILES = 20_000
