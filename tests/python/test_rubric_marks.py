@@ -87,6 +87,8 @@ def test_an_exercise_that_is_all_by_hand_needs_no_log(tmp_path):
         ("best_run: '*', by: {lowest: loss}, scalar: acc, last: 0.7", True),
         ("best_run: '*', by: {lowest: none}, scalar: acc", False),
         ("best_run: '*', inspect: healthy", True),
+        ("run: [none, fast, slow], scalar: acc, last: 0.7", True),
+        ("run: [slow, fast], scalar: acc, last: 0.7", False),
         ("run: '*', inspect: healthy", False),
         ("run: fast, scalar: loss, values: 3, turns: 0, multiple_of: 0.25", True),
         ("run: slow, scalar: loss, multiple_of: 0.1", True),

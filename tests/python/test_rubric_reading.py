@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from class_work import RUBRIC
 from tutor import TutorError
-from tutor.classroom.rubric import run_checks
+from tutor.checks.diagnose.findings import CODES, RELEASED_CODES
 from tutor.classroom.rubric.reading import load_rubric, parse_rubric
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -100,7 +100,7 @@ def test_the_documented_examples_and_findings_are_real():
             assert parse_rubric(block, page).max_score > 0
     findings = (DOCS / "inspect.md").read_text("utf-8")
     codes = re.findall(r"(?m)^\| `([a-z-]+)` \| (?:error|warning|note)", findings)
-    assert set(run_checks.CODES_OF_VERSION_1) <= set(codes) <= set(run_checks.CODES)
+    assert set(RELEASED_CODES) <= set(codes) <= set(CODES)
 
 
 WORDS = re.findall(r"\w+|\W", RUBRIC)

@@ -1,5 +1,6 @@
 """Checks on a run's graph."""
 
+import difflib
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
@@ -60,7 +61,9 @@ def _instead(missing: str, scopes: set[str]) -> str:
     while parent and parent not in scopes:
         parent = parent.rpartition("/")[0]
     beside = sorted(scope for scope in scopes if scope.rpartition("/")[0] == parent)
-    return f"; the {f'scopes in {parent}' if parent else 'top scopes'} are: {listing(beside, 4)}"
+    likely = difflib.get_close_matches(missing, beside, n=4, cutoff=0)
+    where = f"scopes in {parent}" if parent else "top scopes"
+    return f"; the {where} {'include' if len(beside) > 4 else 'are'}: {listing(sorted(likely))}"
 
 
 def _top_scopes(node: YamlNode) -> Iterator[GraphDemand]:

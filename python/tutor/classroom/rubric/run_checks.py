@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from tutor.checks.diagnose import Finding, diagnose
+from tutor.checks.diagnose import diagnose, released_findings
+from tutor.checks.diagnose.findings import CODES, RELEASED_CODES, Finding
 from tutor.classroom.rubric.check import (
     Criterion,
     Fields,
     MissingError,
     Work,
-    find_runs,
     listing,
     run_listing,
 )
@@ -17,20 +17,6 @@ from tutor.classroom.rubric.conditions import ANYTHING, Place, read_condition, s
 from tutor.classroom.rubric.runs import in_runs, read_run_choice
 from tutor.logs import Run
 from tutor.patterns import matching
-
-# All that a rubric of version 1 can see, so that it scores as it did when it was written.
-CODES_OF_VERSION_1 = [
-    *("not-event-file", "corrupt", "non-finite", "truncated", "empty-run", "steps-go-back"),
-    *("stuck-step", "concurrent-writers", "not-learning", "not-shown", "sampled", "repeated-step"),
-    *("no-graph", "hparams-differ", "non-ascii-path", "duplicate-file", "unfinished"),
-    "bad-manifest",
-]
-CODES = [
-    *CODES_OF_VERSION_1,
-    *("dead-units", "saturated", "vanishing-gradients", "exploding", "frozen-weights"),
-    *("overfitting", "at-chance", "collapsed", "loss-mismatch"),
-    *("blank-image", "step-axes-differ", "projector"),
-]
 
 
 def read_runs(fields: Fields) -> Criterion:
@@ -78,14 +64,12 @@ def read_hparams(fields: Fields) -> Criterion:
     if "distinct" not in fields:
         return check
     distinct = read_condition(fields["distinct"])
-    pattern = read_run_choice(fields).pattern or "*"
+    choice = read_run_choice(fields)
 
     def with_distinct(work: Work) -> Iterator[str]:
         yield from check.faults(work)
         fitting = [
-            r.hparams
-            for r in find_runs(work.log, pattern)
-            if r.hparams and not any(faults(r, work))
+            r.hparams for r in choice.matching(work.log) if r.hparams and not any(faults(r, work))
         ]
         settings = {tuple((name, values[name]) for name in wanted or values) for values in fitting}
         if not distinct.holds(len(settings), Place(work.log)):
@@ -118,9 +102,8 @@ def read_inspect(version: int, fields: Fields) -> Criterion:
         runs = [run.name for run in choice.runs(work.log)]
         if work.log.is_empty and not codes:
             return ["the log holds nothing"]
-        seen = [
-            f for f in diagnose(work.log) if version > 1 or f.code in (*CODES_OF_VERSION_1, *codes)
-        ]
+        is_as_released = version == 1 and set(codes) <= set(RELEASED_CODES)
+        seen = (released_findings if is_as_released else diagnose)(work.log)
         groups = [[run] for run in runs] if "best_run" in fields else [runs]
         found = ([*faults_in([f for f in seen if f.run in (None, *group)])] for group in groups)
         return min(found, key=len)

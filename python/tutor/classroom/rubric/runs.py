@@ -14,6 +14,7 @@ from tutor.classroom.rubric.check import (
 )
 from tutor.classroom.rubric.measures import find_series
 from tutor.logs import Log, Run
+from tutor.patterns import matching
 
 KEYS = ["run", "best_run", "by"]
 
@@ -24,9 +25,14 @@ class RunChoice:
     every: bool  # False: one run that passes is enough
     order: str = ""  # "highest" or "lowest": only the run that ends so in `tag` is looked at
     tag: str = ""
+    other_names: tuple[str, ...] = ()  # tried in turn if no run matches `pattern`
+
+    def matching(self, log: Log) -> list[Run]:
+        patterns = [self.pattern or "*", *self.other_names]
+        return find_runs(log, next((p for p in patterns if matching(p, log.runs)), patterns[0]))
 
     def runs(self, log: Log) -> list[Run]:
-        runs = find_runs(log, self.pattern or "*")
+        runs = self.matching(log)
         if not self.order:
             return runs
         ends = {run.name: end for run in runs if math.isfinite(end := self._end(run))}
@@ -57,7 +63,10 @@ def read_run_choice(fields: Fields) -> RunChoice:
     if "best_run" not in fields:
         if "by" in fields:
             fields["by"].fail("'by' says which run is the best, so it needs 'best_run'.")
-        return RunChoice(fields["run"].text() if "run" in fields else None, "run" in fields)
+        if "run" not in fields:
+            return RunChoice(None, False)
+        first, *others = fields["run"].texts()
+        return RunChoice(first, True, other_names=tuple(others))
     if "run" in fields:
         fields["run"].fail("write 'run' or 'best_run', and not both.")
     if "by" not in fields:

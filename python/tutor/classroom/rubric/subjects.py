@@ -74,7 +74,8 @@ def _read_either(version: int, fields: Fields) -> Criterion:
     def faults(work: Work) -> Iterator[str]:
         found = [choice.find_faults(work) for choice in choices]
         if all(found):
-            yield from dict.fromkeys(first for first, *_ in found)
+            told = found[:1] if words(fields, "says") else found  # `says` names no other choice
+            yield from dict.fromkeys(first for first, *_ in told)
 
     says = "; or ".join(choice.says for choice in choices)
     curves = tuple(curve for choice in choices for curve in choice.curves)
@@ -96,7 +97,7 @@ def _subjects(version: int) -> Subjects:
     return {
         "runs": (run_checks.read_runs, ["count"]),
         **{
-            kind: (partial(summary_checks.read_summary, kind), summary_checks.keys(kind))
+            kind: (partial(summary_checks.read_summary, version, kind), summary_checks.keys(kind))
             for kind in measures.BY_KIND
         },
         "graph": (graph_checks.read_graph, runs.KEYS),

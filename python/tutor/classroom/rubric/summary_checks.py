@@ -33,10 +33,12 @@ def keys(kind: str) -> list[str]:
     return [*runs.KEYS, "tags", *measures.SERIES, *measures.BY_KIND[kind], *_SPECIAL.get(kind, [])]
 
 
-def read_summary(kind: str, fields: Fields) -> Criterion:
+def read_summary(version: int, kind: str, fields: Fields) -> Criterion:
     patterns = fields[kind].texts()
     number = read_condition(fields["tags"]) if "tags" in fields else None
-    demands = [demand for key, node in fields.items() for demand in _demands(kind, key, node)]
+    demands = [
+        demand for key, node in fields.items() for demand in _demands(version, kind, key, node)
+    ]
     reference = read_reference(fields["follows"]) if "follows" in fields else None
     demands += [SeriesDemand(reference.says, reference.fault)] if reference else []
 
@@ -60,12 +62,13 @@ def read_summary(kind: str, fields: Fields) -> Criterion:
     parts += [demand.says for demand in demands]
     logged = " are logged" if len(patterns) > 1 else " is logged"
     check = runs.in_runs(fields, subject + (f": {'; '.join(parts)}" if parts else logged), faults)
-    where = runs.read_run_choice(fields).pattern or "*"
-    curves = tuple((where, tag) for tag in patterns if kind == "scalar")
+    choice = runs.read_run_choice(fields)
+    places = [choice.pattern or "*", *choice.other_names] if kind == "scalar" else []
+    curves = tuple((place, tag) for place in places for tag in patterns)
     return replace(check, curves=curves, lacks_curves=bool(reference and reference.curves is None))
 
 
-def _demands(kind: str, key: str, node: YamlNode) -> list[SeriesDemand]:
+def _demands(version: int, kind: str, key: str, node: YamlNode) -> list[SeriesDemand]:
     if measure := (measures.SERIES | measures.BY_KIND[kind]).get(key):
         is_text = kind == "text" and key in ("last", "any", "all")
         return [_measured(measure, node, numeric=not is_text)]
@@ -74,7 +77,8 @@ def _demands(kind: str, key: str, node: YamlNode) -> list[SeriesDemand]:
     if key == "pixels":
         return [_measured(_at_pixel(place), value) for place, value in node.entries()]
     if key == "trend":
-        return [_described(_TRENDS[node.choice(_TRENDS, "a trend")], measures.trend)]
+        expected = _TRENDS[node.choice(_TRENDS, "a trend")]
+        return [_described(expected, lambda series: measures.trend(series, version))]
     if key == "finite":
         return [_described(_FINITE[node.truth()], _finiteness)]
     if key == "multiple_of":
