@@ -1,7 +1,8 @@
 #' Check an exercise
 #'
 #' Checks the log that an exercise wrote, never its code, so R and Python answers are judged alike.
-#' Unsolved or missing work is no error.
+#' Unsolved or missing work is no error. The result says when the log was written, and whether it
+#' is unchanged since the last check, as it is after a cell that failed.
 #'
 #' @param exercise The exercise's name, such as `"3.2"`.
 #' @param log_dir The folder that it wrote to.
@@ -9,7 +10,7 @@
 #' @param rubric A rubric file of your own, in place of the lesson's.
 #' @return A list that prints what passed, what is missing and a hint. Its fields are `exercise`,
 #'   `title`, `passed`, `checks` (a data frame with `check`, `passed` and `found`), `problem` (why
-#'   there was nothing to check) and `hint`.
+#'   there was nothing to check), `hint`, and the marks so far as `score` and `max_score`.
 #' @seealso [hand_in()]
 #' @examples
 #' \donttest{
@@ -20,9 +21,12 @@
 #' @export
 check_exercise <- function(exercise, log_dir, ..., rubric = NULL) {
   check_no_dots(...)
+  exercise <- one_text(exercise)
+  log_dir <- one_path(log_dir)
+  rubric <- optional(rubric, one_path)
   result <- with_tutor_errors(python_module("tutor.classroom.lessons.exercise")$check_exercise(
-    one_value(exercise), one_path(log_dir),
-    rubric = if (!is.null(rubric)) one_path(rubric)
+    exercise, log_dir,
+    rubric = rubric
   ))
   column <- function(name, type) vapply(result$checks, function(check) check[[name]], type)
   checks <- data.frame(
@@ -31,7 +35,8 @@ check_exercise <- function(exercise, log_dir, ..., rubric = NULL) {
   structure(
     list(
       exercise = result$exercise, title = result$title, passed = result$passed, checks = checks,
-      problem = result$problem, hint = result$hint
+      problem = result$problem, hint = result$hint, score = result$score,
+      max_score = result$max_score
     ),
     text = reticulate::py_repr(result), html = result$`_repr_html_`(), class = "tutor_exercise"
   )
@@ -41,8 +46,6 @@ one_value <- function(x, name = deparse(substitute(x))) {
   if (!is.atomic(x) || length(x) != 1 || is.na(x)) abort("`", name, "` must be one value.")
   enc2utf8(as.character(x))
 }
-
-one_path <- function(x, name = deparse(substitute(x))) path.expand(one_value(x, name))
 
 #' @export
 format.tutor_exercise <- function(x, ...) attr(x, "text")

@@ -1,15 +1,21 @@
 #' Make the zip to hand in
 #'
-#' `hand_in(3)` packs `logs/3.1`, `logs/3.2` and so on into `lesson-3.zip`, beside `log_dir`, and
-#' says which exercises pass. Run it again whenever you have changed an answer.
+#' `hand_in(3)` packs `logs/3.1`, `logs/3.2` and so on, and your saved notebook, into
+#' `lesson-3.zip` beside `log_dir`. It says which exercises pass, and gives a download link in
+#' Jupyter. Run it again whenever you have changed an answer. If an exercise did better in the
+#' earlier zip than it does now, its earlier log is kept, and the result says so.
 #'
-#' @param lesson The lesson's number.
+#' @param lesson The lesson's number. An assignment needs only `rubric`.
 #' @param ... Must be empty, so that the options are named.
-#' @param name Your name, to make the file `NAME-lesson-3.zip`. Canvas and Moodle add it themselves.
+#' @param name Your name, as your instructor's list has it. The file is then `NAME-lesson-3.zip`.
+#' @param id Your student number or user name.
 #' @param log_dir The folder that holds the exercises' folders.
-#' @param rubric The rubric file, for a lesson that has its own.
-#' @return A list with `path`, which is `NULL` if no exercise has a log yet, and `passed`, a logical
-#'   vector named by exercise.
+#' @param rubric The rubric file, for an assignment or a lesson that has its own.
+#' @param notebook The notebook to pack. The default is the one that checks these exercises.
+#' @param force Replace the zip with today's logs, whatever it holds?
+#' @return A list with `path`, which is `NULL` if no exercise has a log yet; `passed`, a logical
+#'   vector named by exercise; `kept`, the exercises taken from the earlier zip; and `notebook`,
+#'   the name of the notebook in the zip.
 #' @seealso [check_exercise()], [grade_submissions()]
 #' @examples
 #' \donttest{
@@ -18,17 +24,23 @@
 #' hand_in(1, log_dir = log_dir)
 #' }
 #' @export
-hand_in <- function(lesson, ..., name = NULL, log_dir = "logs", rubric = NULL) {
+hand_in <- function(lesson = NULL, ..., name = NULL, id = NULL, log_dir = "logs", rubric = NULL,
+                    notebook = NULL, force = FALSE) {
   check_no_dots(...)
-  result <- with_tutor_errors(python_module("tutor.classroom.lessons.hand_in")$hand_in(
-    one_value(lesson),
-    name = if (!is.null(name)) one_value(name), log_dir = one_path(log_dir),
-    rubric = if (!is.null(rubric)) one_path(rubric)
-  ))
+  arguments <- list(
+    lesson = optional(lesson, one_text), name = optional(name, one_text),
+    id = optional(id, one_text), log_dir = one_path(log_dir), rubric = optional(rubric, one_path),
+    notebook = optional(notebook, one_path), force = one_flag(force)
+  )
+  module <- python_module("tutor.classroom.lessons.hand_in")
+  result <- with_tutor_errors(do.call(module$hand_in, arguments))
   path <- if (!is.null(result$path)) reticulate::py_str(result$path)
   structure(
-    list(path = path, passed = unlist(result$passed)),
-    text = reticulate::py_repr(result), class = "tutor_hand_in"
+    list(
+      path = path, passed = unlist(result$passed), kept = as.character(result$kept),
+      notebook = result$notebook
+    ),
+    text = reticulate::py_repr(result), html = result$`_repr_html_`(), class = "tutor_hand_in"
   )
 }
 
@@ -40,3 +52,7 @@ print.tutor_hand_in <- function(x, ...) {
   writeLines(format(x))
   invisible(x)
 }
+
+# What Jupyter shows.
+#' @exportS3Method repr::repr_html
+repr_html.tutor_hand_in <- function(obj, ...) attr(obj, "html") # nolint: object_name_linter.

@@ -18,11 +18,12 @@ check_exercise(exercise, log_dir, ..., rubric = NULL)
 \value{
 A list that prints what passed, what is missing and a hint. Its fields are \code{exercise},
 \code{title}, \code{passed}, \code{checks} (a data frame with \code{check}, \code{passed} and \code{found}), \code{problem} (why
-there was nothing to check) and \code{hint}.
+there was nothing to check), \code{hint}, and the marks so far as \code{score} and \code{max_score}.
 }
 \description{
 Checks the log that an exercise wrote, never its code, so R and Python answers are judged alike.
-Unsolved or missing work is no error.
+Unsolved or missing work is no error. The result says when the log was written, and whether it
+is unchanged since the last check, as it is after a cell that failed.
 }
 \examples{
 \donttest{

@@ -4,26 +4,44 @@
 \alias{hand_in}
 \title{Make the zip to hand in}
 \usage{
-hand_in(lesson, ..., name = NULL, log_dir = "logs", rubric = NULL)
+hand_in(
+  lesson = NULL,
+  ...,
+  name = NULL,
+  id = NULL,
+  log_dir = "logs",
+  rubric = NULL,
+  notebook = NULL,
+  force = FALSE
+)
 }
 \arguments{
-\item{lesson}{The lesson's number.}
+\item{lesson}{The lesson's number. An assignment needs only \code{rubric}.}
 
 \item{...}{Must be empty, so that the options are named.}
 
-\item{name}{Your name, to make the file \verb{NAME-lesson-3.zip}. Canvas and Moodle add it themselves.}
+\item{name}{Your name, as your instructor's list has it. The file is then \verb{NAME-lesson-3.zip}.}
+
+\item{id}{Your student number or user name.}
 
 \item{log_dir}{The folder that holds the exercises' folders.}
 
-\item{rubric}{The rubric file, for a lesson that has its own.}
+\item{rubric}{The rubric file, for an assignment or a lesson that has its own.}
+
+\item{notebook}{The notebook to pack. The default is the one that checks these exercises.}
+
+\item{force}{Replace the zip with today's logs, whatever it holds?}
 }
 \value{
-A list with \code{path}, which is \code{NULL} if no exercise has a log yet, and \code{passed}, a logical
-vector named by exercise.
+A list with \code{path}, which is \code{NULL} if no exercise has a log yet; \code{passed}, a logical
+vector named by exercise; \code{kept}, the exercises taken from the earlier zip; and \code{notebook},
+the name of the notebook in the zip.
 }
 \description{
-\code{hand_in(3)} packs \code{logs/3.1}, \code{logs/3.2} and so on into \verb{lesson-3.zip}, beside \code{log_dir}, and
-says which exercises pass. Run it again whenever you have changed an answer.
+\code{hand_in(3)} packs \code{logs/3.1}, \code{logs/3.2} and so on, and your saved notebook, into
+\verb{lesson-3.zip} beside \code{log_dir}. It says which exercises pass, and gives a download link in
+Jupyter. Run it again whenever you have changed an answer. If an exercise did better in the
+earlier zip than it does now, its earlier log is kept, and the result says so.
 }
 \examples{
 \donttest{

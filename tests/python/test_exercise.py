@@ -1,11 +1,12 @@
-import zipfile
+import os
+import time
 from pathlib import Path
 
 import pytest
 
-from class_work import RUBRIC, graded, work
+from class_work import RUBRIC, work
 from event_files import scalars, write_events
-from tutor import TutorError, check_exercise, hand_in
+from tutor import TutorError, check_exercise
 
 
 @pytest.fixture(autouse=True)
@@ -55,31 +56,16 @@ def test_a_wrong_name_is_an_error():
         check_exercise("logs/3.2", "3.2")
 
 
-def test_a_hand_in_holds_the_exercises_and_earns_what_it_says(tmp_path):
-    file = work(tmp_path, answer=94.5)
-    write_events(tmp_path / "logs/9/example", scalars("loss", [1]))
-    file.with_name(".DS_Store").touch()
-    result = hand_in(9, name="학생 01", rubric="r.yml")
-    assert result.passed == {"9.1": True, "9.10": False}
-    assert str(result).endswith("학생 01-lesson-9.zip\nPassed: 9.1\nNot passed yet: 9.10")
-    with zipfile.ZipFile(result.path) as archive:
-        assert [name.split("/events")[0] for name in archive.namelist()] == [
-            "logs/9.1/train",
-            "logs/9.10",
-        ]
-    Path("class").mkdir()
-    result.path.rename(Path("class", result.path.name))
-    assert graded("class", tmp_path / "out")["학생 01"]["score"] == "2"
-
-
-def test_hand_in_replaces_only_its_own_zip(tmp_path):
-    assert hand_in(9, rubric="r.yml").path is None
+def test_it_says_when_no_cell_has_written_the_log_since_the_last_check(tmp_path):
+    file = work(tmp_path)
+    first, second = check(), check()
+    assert (first.unchanged, second.unchanged) == (False, True)
+    assert time.strftime("%H:%M:%S", time.localtime(file.stat().st_mtime)) in str(first)
+    assert second.age in second._repr_html_()
     work(tmp_path)
-    assert hand_in(9, rubric="r.yml").path == hand_in(9.0, rubric="r.yml").path
-    Path("lesson-9.zip").write_text("my own")
-    with pytest.raises(TutorError, match="not made by hand_in"):
-        hand_in(9, rubric="r.yml")
-    assert Path("lesson-9.zip").read_text() == "my own"
-    assert hand_in(9, name="../up", rubric="r.yml").path.parent == tmp_path
-    with pytest.raises(TutorError, match="There is no folder"):
-        hand_in(9, log_dir="lgos", rubric="r.yml")
+    assert not check().unchanged
+
+
+def test_a_log_from_before_a_restart_is_called_old(tmp_path):
+    os.utime(work(tmp_path), (1e9, 1e9))
+    assert check().unchanged

@@ -80,18 +80,29 @@ def test_quarto_gets_runnable_chunks(tmp_path):
 def test_a_file_saved_on_windows_reads_the_same(tmp_path):
     text = f"{HEADER}Größe\n\n{ANSWERS}"
     assert read(tmp_path, text.replace("\n", "\r\n"), "utf-8-sig") == read(tmp_path, text)
+    with pytest.raises(TutorError, match="line 4: .*UTF-8"):
+        read(tmp_path, text, "cp1252")
+
+
+def test_one_language_and_no_wrong_answer_are_enough(tmp_path):
+    text = f"{HEADER}```r  starter a \nx\n``` \n```r solution a\ny\n```\n"
+    assert read(tmp_path, text).languages == ["r"]
 
 
 @pytest.mark.parametrize(
     ("text", "message"),
     [
         ("# No header\n", "start with three lines"),
-        ("---\nversion: 2\n---\n", "Upgrade tutor"),
+        ("---\nversion: 2\n---\n", "upgrade tutor"),
         (f"{HEADER}\n```pyhton\nx\n```\n", "line 5: '```pyhton' opens no known"),
         (f"{HEADER}```r\nx\n\n```python\nx\n```\n", "line 4: close this block"),
         (f"{HEADER}::: r\nno end\n", "line 4: close this block with :::"),
         (f"{HEADER}```r\n```\n", "line 4: this cell is empty"),
-        (HEADER + ANSWERS.replace("r wrong", "r starter"), "exercise 1.1 needs .* in r"),
+        (HEADER + ANSWERS.replace("r wrong", "r starter"), "line 19: .* one starter in r"),
+        (HEADER + ANSWERS.replace("r solution", "r wrong"), "line 4: .* one solution in r"),
+        (f"{HEADER}- Try:\n  ```r solution 1.1\n  x\n  ```\n", "line 5: students would see"),
+        (f"{HEADER}~~~r solution 1.1\nx\n~~~\n", "line 4: students would see"),
+        ("---\nversion: 1\na: [\n---\n", "line 4: the header"),
     ],
 )
 def test_a_mistake_is_named_with_its_place(tmp_path, text, message):

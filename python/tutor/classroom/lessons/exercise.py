@@ -40,7 +40,8 @@ def check_exercise(
     from tutor.classroom.lessons.age import age_of  # grading does without its imports
 
     age, unchanged = age_of(name, folder)
-    return replace(check_folder(exercises[name], log_dir), age=age, unchanged=unchanged)
+    result = check_folder(exercises[name], log_dir)
+    return replace(result, age=age, unchanged=unchanged, is_brief=True)
 
 
 def check_folder(exercise: Exercise, log_dir: PathLike) -> ExerciseResult:

@@ -1,20 +1,29 @@
 """Make the zip that a student hands in."""
 
+import json
 import os
 import re
+import sys
+import tempfile
 import zipfile
-from dataclasses import dataclass
+import zlib
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from html import escape
 from pathlib import Path
+from urllib.parse import quote
 
-from tutor.classroom.grading.litter import is_litter
-from tutor.classroom.grading.unpack import MAX_BYTES, MAX_FILES
-from tutor.classroom.lessons.exercise import check_folder
-from tutor.classroom.rubric.reading import lesson_number, load_rubric
+from tutor.arguments import PathLike, one_flag, one_path, one_text
+from tutor.classroom.lessons import packing
+from tutor.classroom.lessons.answers import SUFFIXES, answers_in
+from tutor.classroom.rubric.reading import Rubric, lesson_number, load_rubric
 from tutor.classroom.user_files import storable
 from tutor.errors import TutorError
 from tutor.text import printable
+from tutor.views.files import check_output, replacing
 
-MARK = b"tutor hand-in"  # the zip's comment, by which we know one that we may replace
+MANIFEST = "tutor-hand-in.json"
+MANIFEST_VERSION = 1
 
 
 @dataclass(frozen=True, repr=False)
@@ -23,81 +32,169 @@ class HandIn:
 
     path: Path | None
     passed: dict[str, bool]
+    kept: list[str] = field(default_factory=list)  # exercises taken from the earlier zip
+    notebook: str | None = None  # the name of the one in the zip
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def _lines(self) -> list[str]:
+        lines = []
+        for label, verdict in (("Passed", True), ("Not passed yet", False)):
+            if names := [name for name, passed in self.passed.items() if passed == verdict]:
+                lines.append(f"{label}: {', '.join(names)}")
+        return [printable(line) for line in lines + self.notes]
 
     def __repr__(self) -> str:
         if self.path is None:
             return "There is nothing to hand in yet: no exercise has written its log."
-        lines = [f"Hand in this file: {self.path}"]
-        for label, verdict in (("Passed", True), ("Not passed yet", False)):
-            if names := [name for name, passed in self.passed.items() if passed == verdict]:
-                lines.append(f"{label}: {', '.join(names)}")
-        return "\n".join(map(printable, lines))
+        return "\n".join([printable(f"Hand in this file: {self.path}"), *self._lines])
+
+    def _repr_html_(self) -> str:
+        if self.path is None:
+            return f"<p>{self!r}</p>"
+        lines = [f"It is saved as {printable(str(self.path))}", *self._lines]
+        name = escape(printable(self.path.name))
+        # Jupyter turns an address that is relative to the notebook into its own, on a hub too.
+        running = Path(os.getenv("JPY_SESSION_NAME", ""))
+        start = running.parent if running.is_absolute() else Path.cwd()
+        if start.anchor == self.path.anchor and "google.colab" not in sys.modules:
+            address = quote(os.fsencode(Path(os.path.relpath(self.path, start)).as_posix()))
+            name = f'<a href="{address}" download="{name}"><u>Download {name}</u></a>'
+        return f"<p><b>Hand in this file: {name}</b><br>{'<br>'.join(map(escape, lines))}</p>"
 
 
 def hand_in(
-    lesson: int,
+    lesson: int | None = None,
     *,
     name: str | None = None,
-    log_dir: str | os.PathLike[str] = "logs",
-    rubric: str | os.PathLike[str] | None = None,
+    id: str | None = None,
+    log_dir: PathLike = "logs",
+    rubric: PathLike | None = None,
+    notebook: PathLike | None = None,
+    force: bool = False,
 ) -> HandIn:
     """Zip a lesson's exercises to hand in: `hand_in(3)` packs `logs/3.1`, `logs/3.2` and so on.
 
-    It writes `lesson-3.zip` beside `log_dir`, or `NAME-lesson-3.zip` if you give your `name`.
-    `rubric` names the rubric file, for a lesson that has its own.
+    It writes `lesson-3.zip` beside `log_dir`, or `NAME-lesson-3.zip`. If an exercise did better
+    in the earlier zip than it does now, its earlier log is kept, and the result says so.
+
+    Args:
+        lesson: The lesson's number. An assignment needs only `rubric`.
+        name: Your name, as your instructor's list has it.
+        id: Your student number or user name.
+        log_dir: The folder that holds the exercises' folders.
+        rubric: The rubric file, for an assignment or a lesson that has its own.
+        notebook: The notebook to pack. The default is the one that checks these exercises.
+        force: Replace the zip with today's logs, whatever it holds.
     """
-    exercises = load_rubric(lesson, rubric).exercises.values()
-    root = Path(os.path.abspath(os.path.expanduser(log_dir)))
+    if lesson is None and rubric is None:
+        raise TutorError("Say which lesson to hand in, as in hand_in(3).")
+    rules = load_rubric(lesson, rubric)
+    label = Path(rules.file).stem if lesson is None else str(lesson_number(lesson))
+    who = {
+        key: one_text(value, key).strip() or None if value is not None else None
+        for key, value in (("name", name), ("id", id))
+    }
+    root = Path(os.path.abspath(one_path(log_dir, "log_dir")))
     if not root.is_dir() and log_dir != "logs":
+        raise TutorError(f"There is no folder {printable(str(root))}. Name the one of your logs.")
+    nameless = root.parent / storable(f"{'' if lesson is None else 'lesson-'}{label}.zip")
+    prefix = re.sub(r'[\x00-\x1f<>:"/\\|?*]', "_", who["name"] or who["id"] or "")[:60]
+    path = nameless.with_name(storable(f"{prefix}-") + nameless.name) if prefix else nameless
+    earlier = None if one_flag(force, "force") else path if path.exists() else nameless
+    manifest = {"version": MANIFEST_VERSION, **who, "lesson": label, "title": rules.title}
+    with tempfile.TemporaryDirectory() as scratch:
+        if earlier and packing.is_hand_in(earlier):
+            _unpack(earlier, Path(scratch, "before"))
+        book = _notebook(rules, notebook, root, Path(scratch, "before"))
+        result = _pack(rules, root, Path(scratch), book, path, manifest, force)
+    if result.path and "google.colab" in sys.modules:
+        from google.colab import files
+
+        files.download(str(result.path))
+    return result
+
+
+def _notebook(rules: Rubric, named: PathLike | None, root: Path, before: Path) -> Path | None:
+    if named is None:
+        name = Path(rules.file).name
+        here = packing.find_notebook(rules, [root.parent, Path.cwd()], name)
+        return here or packing.find_notebook(rules, [before], name)
+    path = one_path(named, "notebook")
+    if path.suffix.lower() not in SUFFIXES or not answers_in(path):
         raise TutorError(
-            f"There is no folder {printable(str(root))}. Name the folder of your logs."
+            f"'{printable(str(path))}' is not a saved .ipynb or .qmd notebook with exercises. "
+            "Check its name."
         )
-    folders = {e.name: root / e.folder.removeprefix(f"{root.name}/") for e in exercises}
-    files = sorted({file for folder in folders.values() for file in _files(folder)})
-    passed = {e.name: check_folder(e, folders[e.name]).passed for e in exercises}
-    if not files:
-        return HandIn(None, passed)
-    prefix = re.sub(r'[\x00-\x1f<>:"/\\|?*]', "_", str(name).strip())[:60] + "-" if name else ""
-    path = root.parent / storable(f"{prefix}lesson-{lesson_number(lesson)}.zip")
-    try:
-        _write_zip(path, files, root.parent)
-    except OSError as error:
-        raise TutorError(f"Cannot write {printable(str(path))}: {error.strerror}.") from None
-    return HandIn(path, passed)
+    return path
 
 
-def _files(root: Path) -> list[Path]:
-    found = []
-    for folder, subfolders, names in os.walk(root):
-        subfolders[:] = [name for name in subfolders if not is_litter(name)]
-        found += [Path(folder, name) for name in names if not is_litter(name)]
-    return [path for path in found if path.is_file()]
-
-
-def _write_zip(path: Path, files: list[Path], base: Path) -> None:
-    if len(files) > MAX_FILES or sum(file.stat().st_size for file in files) > MAX_BYTES:
-        raise TutorError(
-            f"The exercises' folders hold more than {MAX_BYTES >> 20} MB or {MAX_FILES:,} files, "
-            "the most that is graded. Delete the runs that you do not need."
+def _pack(
+    rules: Rubric,
+    root: Path,
+    scratch: Path,
+    notebook: Path | None,
+    path: Path,
+    manifest: dict[str, object],
+    force: bool,
+) -> HandIn:
+    earlier_root = scratch / "before" / root.name
+    results, before = (packing.results_in(rules, place) for place in (root, earlier_root))
+    files, kept = packing.choose_logs(rules, root, results, earlier_root, before)
+    by_hand = any(exercise.by_hand for exercise in rules.exercises.values())
+    if not files and not (by_hand and notebook):
+        return HandIn(None, {name: False for name, r in results.items() if r.is_judged})
+    packing.check_size(files)
+    check_output(path, packing.is_hand_in, force=force)
+    manifest = manifest | {
+        "time": datetime.now(UTC).isoformat(timespec="seconds"),
+        "exercises": list(rules.exercises),
+        "notebooks": [notebook.name] if notebook else [],
+    }
+    with (
+        replacing(path, binary=True) as file,
+        zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive,
+    ):
+        archive.comment = packing.MARK
+        for name, source in sorted(files.items()):
+            archive.write(source, name)
+        if notebook:
+            archive.writestr(notebook.name, packing.without_outputs(notebook))
+        archive.writestr(MANIFEST, json.dumps(manifest, indent=1))
+    notes = []
+    if kept:
+        _unpack(path, scratch / "after")
+        results = packing.results_in(rules, scratch / "after" / root.name)
+        notes.append(
+            f"Kept from your earlier hand-in: {', '.join(kept)}. Those logs did better than the "
+            "ones in your folder now. To hand in the new ones, use the option force."
         )
-    if path.exists() and not _is_ours(path):
-        raise TutorError(f"{printable(str(path))} was not made by hand_in(). Rename or move it.")
-    partial = path.with_name(f".{path.name}.{os.getpid()}")
-    try:
-        with zipfile.ZipFile(
-            partial, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False
-        ) as archive:
-            archive.comment = MARK
-            for file in files:
-                archive.write(file, file.relative_to(base))
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
+    if lost := [name for name in results if before[name].passed and not results[name].passed]:
+        notes.append(f"Passed in your earlier hand-in, but not in this one: {', '.join(lost)}.")
+    if later := [name for name, result in results.items() if not result.is_judged]:
+        notes.append(f"Your instructor will mark: {', '.join(later)}")
+    today = [file for file in files.values() if file.is_relative_to(root)]
+    notes.append(_about(notebook, today, scratch))
+    passed = {name: result.passed for name, result in results.items() if result.is_judged}
+    return HandIn(path, passed, kept, notebook.name if notebook else None, notes)
 
 
-def _is_ours(path: Path) -> bool:
+def _about(notebook: Path | None, logs: list[Path], scratch: Path) -> str:
+    if notebook is None or notebook.is_relative_to(scratch):
+        older = ", so the zip keeps the earlier one" if notebook else ""
+        return f"Your notebook was not found{older}. Hand it in beside the zip."
+    saved = notebook.stat().st_mtime
+    said = f"It holds {notebook.name} as saved at {datetime.fromtimestamp(saved):%H:%M:%S}"
+    if any(file.stat().st_mtime > saved for file in logs):
+        return f"{said}, before your last run. Save the notebook, then run hand_in again."
+    return f"{said}."
+
+
+def _unpack(path: Path, folder: Path) -> None:
     try:
         with zipfile.ZipFile(path) as archive:
-            return archive.comment == MARK
-    except zipfile.BadZipFile:
-        return False
+            archive.extractall(folder)
+    except (zipfile.BadZipFile, zlib.error, OSError, EOFError) as error:
+        raise TutorError(
+            printable(f"Cannot open your earlier hand-in {path}: {error}. Rename it and try again.")
+        ) from None

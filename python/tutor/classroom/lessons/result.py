@@ -48,6 +48,7 @@ class ExerciseResult:
     withheld: float | None  # the marks of checks that only the instructor has
     age: str = field(default="", compare=False)  # when the log was written
     unchanged: bool = field(default=False, compare=False)  # no cell wrote it since the last check
+    is_brief: bool = field(default=False, compare=False)  # it explains one fault at a time
 
     @property
     def checks(self) -> list[CheckResult]:
@@ -109,6 +110,14 @@ class ExerciseResult:
         return f"{self.score:g} of {_points(self.max_score)}"
 
     @property
+    def _shown(self) -> Iterator[CheckLine]:
+        """Later faults mostly follow from the first, unless their checks earn marks alone."""
+        first = next((line for line in self.lines if line.passed is False), None)
+        for line in self.lines:
+            is_told = not self.is_brief or line is first or line.worth is not None
+            yield line if is_told else replace(line, found="")
+
+    @property
     def _notes(self) -> Iterator[str]:
         if self._marks and self.shared:
             earned = f"{self.shared_score:g} of {_points(self.shared)}"
@@ -122,7 +131,7 @@ class ExerciseResult:
         marks = f"; {self._marks}" if self._marks else ""
         text = [f"Exercise {self.exercise}{title}: {self._verdict}{marks}"]
         text += [f"  {self.problem}"] * bool(self.problem)
-        for line in self.lines:
+        for line in self._shown:
             box = {True: "x", False: " ", None: "?"}[line.passed]
             text += [f"  [{box}] {line.says}" + (f" ({line.aside})" if line.aside else "")]
             label = "Comment" if line.by_hand else "Found"
