@@ -34,6 +34,12 @@ one_path <- function(x, name = deparse1(substitute(x))) {
   enc2utf8(path.expand(x)) # on Windows, Python has another ~
 }
 
+# Any number of texts, as a list that keeps their names.
+texts <- function(x, name = deparse1(substitute(x))) {
+  if (!is.null(x) && !is.atomic(x) && !is.list(x)) refuse(name, "text", x)
+  lapply(x, one_text, name = name)
+}
+
 # Checks a value that may be NULL: `optional(rubric, one_path)`.
 optional <- function(x, check, ..., name = deparse1(substitute(x))) {
   if (!is.null(x)) check(x, ..., name = name)

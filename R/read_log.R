@@ -37,8 +37,9 @@
 #' @export
 read_log <- function(log, ..., kind = "scalar") {
   check_no_dots(...)
-  bridge <- python_module("tutor.api.for_r")
-  result <- with_tutor_errors(bridge$read_log(log_path(log, "log"), kind))
+  log <- one_path(log)
+  kind <- one_text(kind)
+  result <- with_tutor_errors(python_module("tutor.api.for_r")$read_log(log, kind))
   for (message in result$warnings) warning(warningCondition(message, class = "tutor_damage"))
   frame <- as_data_frame(result$columns)
   if (kind == "scalar") class(frame) <- c("tutor_scalars", class(frame))
@@ -78,9 +79,8 @@ plot.tutor_scalars <- function(x, tags = NULL, ...) {
 
 tags_to_draw <- function(tags, patterns) {
   if (!is.null(patterns)) {
-    escaped <- gsub("([][{}()+^$|\\\\.])", "\\\\\\1", patterns)
-    regex <- paste0("^", gsub("?", ".", gsub("*", ".*", escaped, fixed = TRUE), fixed = TRUE), "$")
-    tags <- tags[grepl(paste(regex, collapse = "|"), tags)]
+    patterns <- unname(texts(patterns, "tags"))
+    tags <- unlist(python_module("tutor.patterns")$matching_any(patterns, as.list(tags)))
   }
   if (length(tags) == 0) abort("There are no scalars to draw. unique(x$tag) lists the tags.")
   if (length(tags) > 36) {

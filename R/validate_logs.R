@@ -13,6 +13,8 @@
 #' @param tags,exclude Compare only, or leave out, the tags that match patterns such as
 #'   `"layer1/*"`. The graph goes by the name `"graph"`.
 #' @param runs The names in `b` of runs in `a`, as in `c(test = "validation")`.
+#' @param graph Also compare what the graphs compute: ops, edges, dtypes, shapes, attributes and
+#'   constants, whatever names TensorFlow made up.
 #' @return A list of class `tutor_validation`, which prints as a report. It has `ok` (the logs
 #'   match), `identical` (they match bit for bit), the data frames `first_divergence`, `differences`
 #'   and `causes`, the character vector `notes` and the counts in `compared`. If there is nothing to
@@ -32,14 +34,16 @@
 #' }
 #' @export
 validate_logs <- function(a = NULL, b = NULL, ..., level = "tags", rtol = 0, atol = 0,
-                          tags = NULL, exclude = NULL, runs = NULL) {
+                          tags = NULL, exclude = NULL, runs = NULL, graph = FALSE) {
   check_no_dots(...)
+  arguments <- list(
+    optional(a, one_path), optional(b, one_path),
+    level = one_text(level), rtol = one_number(rtol, 0), atol = one_number(atol, 0),
+    tags = unname(texts(tags)), exclude = unname(texts(exclude)), runs = texts(runs),
+    graph = one_flag(graph)
+  )
   bridge <- python_module("tutor.api.for_r")
-  result <- with_tutor_errors(bridge$validate_logs(
-    if (!is.null(a)) log_path(a, "a"), if (!is.null(b)) log_path(b, "b"),
-    level = level, rtol = rtol, atol = atol,
-    tags = as.list(unname(tags)), exclude = as.list(unname(exclude)), runs = as.list(runs)
-  ))
+  result <- with_tutor_errors(do.call(bridge$validate_logs, arguments))
   tables <- c("first_divergence", "differences", "causes")
   result[tables] <- lapply(result[tables], as_data_frame)
   result$notes <- as.character(result$notes)

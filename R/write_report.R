@@ -1,10 +1,13 @@
 #' Write a report on one or more logs
 #'
-#' Writes one HTML page that needs no network: the verdict and the findings of [inspect_log()],
-#' then overlaid curves, distributions, images and manifests.
+#' Writes one HTML page that needs no network: the verdict and its cause, each finding of
+#' [inspect_log()] beside its plot, then overlaid curves, distributions, images and manifests.
 #'
-#' @param logs One log or several, each a folder, an event file or a zip.
+#' @param logs One log or several, each a folder, an event file or a zip. Two logs are compared,
+#'   and so are two like logs in one folder.
 #' @param output The page to write, such as `"report.html"`.
+#' @param ... Not used. The option that follows must be named.
+#' @param force Replace `output` even if it is not an earlier report.
 #' @return `output`, invisibly.
 #' @examples
 #' \donttest{
@@ -13,12 +16,12 @@
 #' write_report(log, tempfile(fileext = ".html"))
 #' }
 #' @export
-write_report <- function(logs, output) {
-  logs <- lapply(unname(logs), log_path, "logs")
-  if (!is.character(output) || length(output) != 1 || is.na(output)) {
-    abort("`output` must be one path, such as \"report.html\".")
-  }
-  report <- python_module("tutor.views.report")
-  with_tutor_errors(report$write_report(logs, log_path(output, "output")))
+write_report <- function(logs, output, ..., force = FALSE) {
+  check_no_dots(...)
+  arguments <- list(
+    lapply(unname(logs), one_path, "logs"), one_path(output),
+    force = one_flag(force)
+  )
+  with_tutor_errors(do.call(python_module("tutor.api.report")$write_report, arguments))
   invisible(output)
 }

@@ -13,7 +13,8 @@ validate_logs(
   atol = 0,
   tags = NULL,
   exclude = NULL,
-  runs = NULL
+  runs = NULL,
+  graph = FALSE
 )
 }
 \arguments{
@@ -32,6 +33,9 @@ distance.}
 \code{"layer1/*"}. The graph goes by the name \code{"graph"}.}
 
 \item{runs}{The names in \code{b} of runs in \code{a}, as in \code{c(test = "validation")}.}
+
+\item{graph}{Also compare what the graphs compute: ops, edges, dtypes, shapes, attributes and
+constants, whatever names TensorFlow made up.}
 }
 \value{
 A list of class \code{tutor_validation}, which prints as a report. It has \code{ok} (the logs

@@ -4,19 +4,24 @@
 \alias{write_report}
 \title{Write a report on one or more logs}
 \usage{
-write_report(logs, output)
+write_report(logs, output, ..., force = FALSE)
 }
 \arguments{
-\item{logs}{One log or several, each a folder, an event file or a zip.}
+\item{logs}{One log or several, each a folder, an event file or a zip. Two logs are compared,
+and so are two like logs in one folder.}
 
 \item{output}{The page to write, such as \code{"report.html"}.}
+
+\item{...}{Not used. The option that follows must be named.}
+
+\item{force}{Replace \code{output} even if it is not an earlier report.}
 }
 \value{
 \code{output}, invisibly.
 }
 \description{
-Writes one HTML page that needs no network: the verdict and the findings of \code{\link[=inspect_log]{inspect_log()}},
-then overlaid curves, distributions, images and manifests.
+Writes one HTML page that needs no network: the verdict and its cause, each finding of
+\code{\link[=inspect_log]{inspect_log()}} beside its plot, then overlaid curves, distributions, images and manifests.
 }
 \examples{
 \donttest{

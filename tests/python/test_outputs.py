@@ -73,7 +73,7 @@ def test_sigterm_leaves_no_part_file(tmp_path):
     assert [path.read_text() for path in tmp_path.iterdir()] == ["ours"]
 
 
-@pytest.mark.parametrize("command", ["export"])
+@pytest.mark.parametrize("command", ["export", "report"])
 def test_commands_follow_the_rule(tmp_path, command):
     ev.write_events(tmp_path / "log", ev.scalars("loss", [1, 2]))
 

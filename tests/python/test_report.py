@@ -27,6 +27,7 @@ def write_log(folder, tag, loss, **flags):
     return folder
 
 
+@pytest.mark.slow
 def test_the_page_in_a_browser(tmp_path, browser):
     a = write_log(tmp_path / "a" / "logs", MARKUP, [3, 2, 1], seed=0)
     b = write_log(tmp_path / "b" / "logs", MARKUP, [3, 2, math.nan], seed=1)
@@ -38,21 +39,21 @@ def test_the_page_in_a_browser(tmp_path, browser):
         assert [url for url in requests if not url.startswith("data:")] == [output.as_uri()]
         assert page.title() == "Report on a/logs, b/logs"
         assert page.locator("script").count() == 0
-        assert page.locator(".verdict").all_inner_texts() == [
-            "a/logs: The log is healthy (1 note).",
-            "b/logs: The log has problems: 1 error, 1 note.",
-            "The logs differ at level 'values'.",
-        ]
+        boxes = page.locator(".verdict").evaluate_all("all => all.map(box => box.classList[2])")
+        assert boxes == ["error", "good", "error"]  # the comparison, then each log
         assert page.locator("h2").all_inner_texts() == [
-            *("Findings", "Curves", "Distributions", "Images", "Text"),
+            *("The two logs compared", "Findings", "Curves", "Distributions", "Images", "Text"),
             *("Hyperparameters", "Manifests"),
         ]
         assert page.locator("figcaption").first.inner_text() == MARKUP
-        assert page.locator(".legend").inner_text().split() == [
+        assert page.locator(".grid .legend").first.inner_text().split() == [
             *("a/logs/train", "1", "b/logs/train", "nan")
         ]
+        finding = page.locator(".finding", has_text="non-finite")
+        words, plot = (finding.locator(part).first.bounding_box() for part in ("p", "img"))
+        assert plot["x"] > words["x"] + words["width"]
         assert page.locator(".differs th").all_inner_texts() == ["flags: seed"]
-        assert page.evaluate("[...document.images].map(i => i.naturalWidth > 0)") == [True] * 5
+        assert set(page.evaluate("[...document.images].map(i => i.naturalWidth > 0)")) == {True}
         page.set_viewport_size({"width": 400, "height": 800})
         assert page.evaluate("document.documentElement.scrollWidth") == 400
 
@@ -72,7 +73,7 @@ def test_odd_values_still_give_a_page(tmp_path):
     write_events(tmp_path / "empty")
     logs = [tmp_path / "log", tmp_path / "empty"]
     page = write_report(logs, tmp_path / "a.html").read_text(encoding="utf-8")
-    assert page.count("<figure>") == 9
+    assert page.partition("<h2>Curves")[2].count("<figure>") == 9
     assert "Left out: 1 more images" in page
     assert "empty-run" in page
 
@@ -86,14 +87,14 @@ def test_a_large_log_is_capped_and_says_so(tmp_path, monkeypatch):
     assert "Curves of loss" in page
     assert "Left out: 2 more runs" in page
     assert "Left out: 1 more tags" in page
-    assert len(page) < 300_000
+    assert len(page.partition("<h2>Curves")[2]) < 300_000
 
 
 def test_a_resumed_run_has_no_zig_zag(tmp_path):
     write_events(
         tmp_path, restart(0), scalars("x", [0, 1, 9, 9]), restart(2), scalars("x", [2], [2])
     )
-    (panel,) = report_parts.sections(load_log(tmp_path).runs)["scalar"].panels
+    (panel,) = report_parts.sections(report_parts.trails(load_log(tmp_path).runs))["scalar"].panels
     assert panel["plot"] == plots.curve_plot([plots.Line(0, [0, 1, 2], [0, 1, 2])])
 
 

@@ -44,44 +44,22 @@ def typed(dtype, shape=(), plugin="scalars", **fields):
     return ev.tensor("x", plugin, 0, shape, dtype=dtype, **fields)
 
 
-def test_the_report_of_identical_logs(compare):
+def test_the_report_of_identical_logs(compare, snapshot):
     log = [ev.graph("layer/add"), LOSS]
-    assert str(compare(log, log)) == (
-        "The logs are identical: every value is the same, bit for bit.\n"
-        "  A: a\n"
-        "  B: b\n"
-        "Compared 1 run, 1 tag, 1 name scope and 3 values."
-    )
+    assert str(compare(log, log)) == snapshot
+    assert str(compare(log, log, graph=True)) == snapshot
+    assert str(compare(log, log, level="tags", graph=True)) == snapshot
     for options in ({"level": "tags"}, {"level": "steps"}, {"rtol": 0.1}):
         result = compare(log, log, **options)
         assert result and not result.identical and "identical" not in str(result)
 
 
-def test_the_report_of_different_logs(compare, capsys):
+def test_the_report_of_different_logs(compare, capsys, snapshot):
     a = [LOSS, ev.scalars("Accuracy", [0.1, 0.2, 0.3]), ev.text("note", "hi", 0)]
     b = [ev.scalars("loss", [0.75, 0.5, 0.3]), ev.scalars("accuracy", [0.1, 0.7, 0.8])]
     compare(a, b)
     assert main(["validate", "a", "b", "--level", "values"]) == 1
-    assert capsys.readouterr().out == (
-        "The logs differ at level 'values'.\n"
-        "  A: a\n"
-        "  B: b\n"
-        "Compared 1 run, 2 tags and 6 values.\n"
-        "\n"
-        "First divergence: run 'train', tag 'Accuracy', step 1\n"
-        "  2 of 3 values differ, first at step 1\n"
-        "  A: 0.2\n"
-        "  B: 0.7\n"
-        "\n"
-        "Likely cause:\n"
-        "  - The tags 'Accuracy' and 'accuracy' differ in letter case.\n"
-        "    Fix: Spell the tag the same way in both programs.\n"
-        "\n"
-        "3 other differences:\n"
-        "  - run 'train', tag 'Accuracy': B calls this tag 'accuracy'\n"
-        "  - run 'train', tag 'note': only A has this text\n"
-        "  - run 'train', tag 'loss': 1 of 3 values differs, first at step 2\n"
-    )
+    assert capsys.readouterr().out == snapshot
 
 
 def test_json(compare, capsys):
@@ -91,7 +69,7 @@ def test_json(compare, capsys):
     first |= {"run": "train", "tag": "loss", "step": 1, "a": "0.5", "b": "nan"}
     assert json.loads(capsys.readouterr().out) == {
         **{"format": "tutor-validation", "version": 1, "ok": False, "identical": False},
-        **{"a": "a", "b": "b", "level": "values", "rtol": 0, "atol": 0},
+        **{"a": "a", "b": "b", "level": "values", "rtol": 0, "atol": 0, "graph": False},
         **{"first_divergence": first, "differences": [first], "causes": [], "notes": []},
         "compared": {"runs": 1, "tags": 1, "scopes": 0, "points": 3},
     }
@@ -117,7 +95,7 @@ def test_the_summary_is_capped_and_safe_for_a_terminal(compare):
     ],
 )
 def test_one_value_in_two_forms_is_identical(compare, a, b):
-    assert compare([a], [b]).identical
+    assert compare([a, LOSS], [b, LOSS]).identical
 
 
 @pytest.mark.parametrize(

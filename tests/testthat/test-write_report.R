@@ -12,6 +12,6 @@ test_that("one log or several give one page", {
   expect_true("<h1>Report on a</h1>" %in% readLines(output))
 
   expect_error(write_report(character(), output), "at least one log", class = "tutor_error")
-  expect_error(write_report(logs, folder), "is a folder", class = "tutor_error")
+  expect_error(write_report(logs, folder), "names a folder", class = "tutor_error")
   expect_error(write_report(logs, NA), "`output` must be", class = "tutor_error")
 })

@@ -6,15 +6,16 @@ It would wrap an integer past 2^31, and it cannot carry a NUL or an undecodable 
 from collections.abc import Sequence
 from typing import Any
 
+from tutor.api import validate
 from tutor.checks.compare import Difference
-from tutor.views import comparison, tables
+from tutor.views import tables
 
 _NUMBERS = {"step", "wall_time", "left", "right", "count", "width", "height"}
 _DIFFERENCE_FIELDS = ("code", "run", "tag", "step", "a", "b", "message")
 
 
 def validate_logs(a: str | None, b: str | None, **options: Any) -> dict[str, Any]:
-    result = comparison.validate_logs(a, b, **options)
+    result = validate.validate_logs(a, b, **options)
     first: list[Difference] = [result.first_divergence] if result.first_divergence else []
     return {
         "ok": result.ok,

@@ -8,8 +8,8 @@ from typing import Any
 
 import pandas as pd
 
-from tutor.checks.compare.options import matches
 from tutor.errors import TutorError
+from tutor.patterns import matching_any
 from tutor.views import tables
 
 _MOST_PANELS = 36
@@ -69,7 +69,7 @@ def _draw(frame: pd.DataFrame, patterns: Sequence[str], **figure_options: Any) -
 
     from tutor.views.plots import COLOURS, DASHES
 
-    tags = [t for t in frame["tag"].unique() if any(matches(t, p) for p in patterns or "*")]
+    tags = matching_any(patterns or ["*"], frame["tag"].unique())
     if not tags:
         raise TutorError("There are no scalars to draw. frame.tag.unique() lists the tags.")
     if len(tags) > _MOST_PANELS:

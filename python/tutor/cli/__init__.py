@@ -5,10 +5,11 @@ Exit status: 0 all is well, 1 the logs differ or have a problem, 2 the job could
 """
 
 import argparse
+import errno
 import io
-import os
 import sys
 from importlib import import_module
+from typing import Any
 
 from tutor import __version__
 from tutor.errors import TutorError
@@ -29,9 +30,7 @@ COMMANDS: dict[str, str] = {
 
 def main(argv: list[str] | None = None) -> int:
     argv = sys.argv[1:] if argv is None else argv
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")  # a console may lack a tag's letters
+    sys.stdout, sys.stderr = _forgiving(sys.stdout), _forgiving(sys.stderr)
     parser = argparse.ArgumentParser(prog="tutor", description="Tools for TensorBoard logs.")
     parser.add_argument("--version", action="version", version=f"tutor {__version__}")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
@@ -44,11 +43,32 @@ def main(argv: list[str] | None = None) -> int:
         status = import_module(f"tutor.cli.{args.command}").run(args)
         sys.stdout.flush()
         return status
-    except BrokenPipeError:  # as in `tutor export LOG | head`
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
     except (TutorError, OSError) as error:
         print(f"tutor {args.command}: {error}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         return 130
+
+
+class _Pipe(io.FileIO):
+    """Its reader may leave early, as in `tutor validate | head -1`. The exit status must hold."""
+
+    def write(self, data: Any) -> int:
+        try:
+            return super().write(data)
+        except OSError as error:
+            if error.errno not in (errno.EPIPE, errno.EINVAL):  # the latter on Windows
+                raise
+            return len(data)
+
+
+def _forgiving(stream: Any) -> Any:
+    """The stream, made to survive a closed pipe and a console that lacks a tag's letters."""
+    if not isinstance(stream, io.TextIOWrapper):
+        return stream or io.StringIO()  # None if the caller closed it
+    stream.reconfigure(errors="backslashreplace")
+    if stream not in (sys.__stdout__, sys.__stderr__) or stream.isatty():
+        return stream
+    pipe = io.BufferedWriter(_Pipe(stream.fileno(), "w", closefd=False))
+    at_once = bool(stream.line_buffering or stream.write_through)
+    return io.TextIOWrapper(pipe, stream.encoding, stream.errors, line_buffering=at_once)

@@ -3,8 +3,9 @@
 import argparse
 import json
 
+from tutor.api.validate import DEMO_A, DEMO_B, validate_logs
 from tutor.checks.compare import LEVELS
-from tutor.views.comparison import DEMO_A, DEMO_B, as_json, validate_logs
+from tutor.views.comparison import as_json
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -18,6 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="tags (the default): runs, tags, kinds and name scopes; steps: also each tag's "
         "steps; values: also every value, bit for bit",
     )
+    add("--graph", action="store_true", help="also compare what the graphs compute, op by op")
     add("--rtol", type=float, default=0, help="accept values within this relative distance")
     add("--atol", type=float, default=0, help="accept values within this absolute distance")
     each = "; may be repeated"
@@ -37,6 +39,7 @@ def run(args: argparse.Namespace) -> int:
         tags=args.tags,
         exclude=args.exclude,
         runs=args.runs,
+        graph=args.graph,
     )
     print(json.dumps(as_json(result), indent=2) if args.json else result)
     return 0 if result.ok else 1

@@ -43,10 +43,12 @@ class Line(NamedTuple):
     values: Sequence[float]
 
 
-def curve_plot(lines: Sequence[Line], *, wide: bool = False, crowd: bool = False) -> str:
+def curve_plot(
+    lines: Sequence[Line], *, wide: bool = False, crowd: bool = False, mark: int | None = None
+) -> str:
     """Overlaid curves, for a third of the page or, if `wide`, half of it.
 
-    A `crowd`, such as a whole class, is drawn as thin, faint lines.
+    A `crowd`, such as a whole class, is drawn as thin, faint lines. `mark` is a step to point at.
     """
     with _axes(4.8, 2.8) if wide else _axes(3.3, 2.1) as axes:
         for order, line in enumerate(lines):
@@ -67,22 +69,28 @@ def curve_plot(lines: Sequence[Line], *, wide: bool = False, crowd: bool = False
                 every = max(1, len(steps) // 5)
                 first = every * order // len(lines)
                 axes.plot(steps, values, markevery=(first, every), **look)
-        low, high = axes.dataLim.intervaly
-        if 0 < 200 * low < high:  # one explosion would flatten all the rest
+        if _needs_log_axis([_drawable(line.values) for line in lines]):
             axes.set_yscale("log")
+        _mark(axes, mark)
         return _data_uri(axes)
 
 
-def distribution_plot(steps: Sequence[int], histograms: Sequence[Histogram | None]) -> str:
+def distribution_plot(
+    steps: Sequence[int],
+    histograms: Sequence[Histogram | None],
+    wide: bool = False,
+    mark: int | None = None,
+) -> str:
     """The median as a line, inside ever paler bands out to the extremes."""
     levels = np.array([_percentiles(histogram) for histogram in histograms]).T
     x = np.array(steps, float)
     if len(set(steps)) == 1:  # one step has no width
         x, levels = x[-1] + np.array([-0.5, 0.5]), levels[:, [-1, -1]]
-    with _axes(2.6, 1.7) as axes:
+    with _axes(3.3, 2.1) if wide else _axes(2.6, 1.7) as axes:
         for band in range(4):
             axes.fill_between(x, levels[band], levels[-1 - band], fc=COLOURS[0], alpha=0.2)
         axes.plot(x, levels[4], color="black", linewidth=1)
+        _mark(axes, mark)
         return _data_uri(axes)
 
 
@@ -93,6 +101,23 @@ def swatch(style: int) -> str:
         axes.set_axis_off()
         axes.plot([0, 1, 2], [0, 0, 0], markevery=[1], **_style(style))
         return _data_uri(axes)
+
+
+def _needs_log_axis(curves: list[np.ndarray]) -> bool:
+    """Whether the largest value would flatten a quarter of a curve. One tiny value does not."""
+    curves = [values[np.isfinite(values)] for values in curves]
+    every = np.concatenate([[], *curves])
+    if not every.size or every.min() <= 0:
+        return False
+    long = [values for values in curves if values.size > 1] or [every]
+    return every.max() > 200 * min(np.quantile(values, 0.25, method="higher") for values in long)
+
+
+def _mark(axes: Axes, step: int | None) -> None:
+    if step is not None:
+        axes.axvline(float(step), color="#555555", linewidth=0.8, linestyle="--", zorder=1)
+        above = axes.get_xaxis_transform()
+        axes.text(float(step), 1.01, f"step {step}", transform=above, ha="center", va="bottom")
 
 
 def _style(number: int) -> dict[str, Any]:

@@ -1,67 +1,58 @@
-"""`write_report`: one HTML page about one or more logs, which needs no network."""
+"""The report's page: the verdicts, then each finding beside its plot, then the logs' data."""
 
-import os
 import re
-from collections.abc import Sequence
-from itertools import takewhile
-from pathlib import Path
+from typing import Any, NamedTuple
 
 from tutor import __version__
-from tutor.checks.compare import Options, compare_logs
-from tutor.checks.nearby import load_or_point_nearby
-from tutor.errors import TutorError
-from tutor.logs import Log
-from tutor.logs.sources import is_wanted
-from tutor.text import printable
-from tutor.views import plots
-from tutor.views.comparison import Validation
-from tutor.views.inspection import inspect_loaded, verdict
-from tutor.views.pages import render, save_page
-from tutor.views.report_parts import sections, settings_table
+from tutor.checks.compare import Comparison, Difference
+from tutor.checks.diagnose.findings import Finding
+from tutor.logs import Log, Run
+from tutor.views import comparison, plots
+from tutor.views.inspection import Inspection, verdict
+from tutor.views.pages import page_with, render
+from tutor.views.report_parts import evidence, sections, settings_table, trails
 
-PathLike = str | os.PathLike[str]
+IS_REPORT = page_with("<title>Report on ")
+MOST_FINDINGS = 30  # of each of two logs; more logs get fewer each
+MOST_DIFFERENCES = 10
 
 
-def write_report(logs: PathLike | Sequence[PathLike], output: PathLike) -> Path:
-    """Write one self-contained HTML page: findings, curves, distributions, images and manifests.
-
-    Args:
-        logs: one log or several, each a folder, an event file or a zip.
-        output: the page to write, such as "report.html". It is returned as a path.
-    """
-    given = [logs] if isinstance(logs, str | os.PathLike) else logs
-    paths = {Path(path).expanduser().resolve(): path for path in given}
-    if not paths:
-        raise TutorError("Name at least one log for the report.")
-    target = Path(output).expanduser()
-    if target.is_dir() or is_wanted(target.resolve().name) or target.resolve() in paths:
-        raise TutorError(
-            f"'{printable(os.fspath(output))}' is a folder or part of a log. "
-            "Name a page to write, such as report.html."
-        )
-    named = dict(zip(_names(list(paths)), map(load_or_point_nearby, paths.values()), strict=True))
-    save_page(target, _page(named))
-    return target
+class Compared(NamedTuple):
+    a: Log
+    b: Log
+    result: Comparison | None
+    refusal: str = ""  # why there is no result
 
 
-def _names(paths: list[Path]) -> list[str]:
-    """The shortest endings of the paths that tell them apart. The rest may be private."""
-    for length in range(1, max(len(path.parts) for path in paths)):
-        names = ["/".join(path.parts[-length:]) for path in paths]
-        if len(set(names)) == len(paths):
-            return names
-    return [path.as_posix() for path in paths]
-
-
-def _page(logs: dict[str, Log]) -> str:
+def report_page(
+    logs: dict[str, Log], inspections: dict[str, Inspection], compared: Compared | None
+) -> str:
     runs = {
-        name if run.name == "." else f"{name}/{run.name}" if len(logs) > 1 else run.name: run
+        _label(name, run) if len(logs) > 1 or run.name == "." else run.name: run
         for name, log in logs.items()
         for run in log.runs.values()
     }
-    inspections = {name: inspect_loaded(log) for name, log in logs.items()}
-    parts = sections(runs)
-    styles = {entry["style"] for panel in parts["scalar"].panels for entry in panel["legend"]}
+    drawn = trails(runs)
+    parts = sections(drawn)
+    by_series = {id(trail.series): trail for trail in drawn}
+
+    def beside(places: list[tuple[Run, str]], step: int | None) -> list[dict[str, Any]]:
+        found = (run.series.get(tag) for run, tag in places)
+        return evidence([by_series[id(series)] for series in found if series is not None], step)
+
+    most = max(3, 2 * MOST_FINDINGS // max(2, len(logs)))
+    findings = {
+        name: [
+            (finding, beside(_places(finding, logs[name]), finding.step))
+            for finding in inspection.findings[:most]
+        ]
+        for name, inspection in inspections.items()
+    }
+    first = compared.result.first_divergence if compared and compared.result else None
+    parting = beside(_parting(compared, first), first.step) if compared and first else []
+    panels = [p for items in findings.values() for _, shown in items for p in shown]
+    panels += [*parting, *parts["scalar"].panels]
+    styles = {entry["style"] for panel in panels for entry in panel.get("legend", ())}
     manifests = {
         name if folder == "." else f"{name}/{folder}": manifest
         for name, log in logs.items()
@@ -73,7 +64,12 @@ def _page(logs: dict[str, Log]) -> str:
         version=__version__,
         inspections=inspections,
         verdict=verdict,
-        comparison=_comparison(logs),
+        first_sentence=lambda text: re.split(r"(?<=\.) (?=[A-Z'])", text, maxsplit=1)[0],
+        findings=findings,
+        compared=compared,
+        parting=parting,
+        words=comparison,
+        most_differences=MOST_DIFFERENCES,
         sections=parts,
         swatches={style: plots.swatch(style) for style in sorted(styles)},
         manifests=settings_table(manifests),
@@ -81,14 +77,31 @@ def _page(logs: dict[str, Log]) -> str:
     )
 
 
-def _comparison(logs: dict[str, Log]) -> list[str]:
-    """What `tutor validate --level values` says, for a report on two logs."""
-    if len(logs) != 2:
-        return []
-    a, b = (Log(name, log.runs, log.manifests) for name, log in logs.items())
-    try:
-        result = compare_logs(a, b, Options(level="values"))
-    except TutorError:  # there is nothing to compare, as the findings tell
-        return []
-    lines = repr(Validation(**vars(result))).splitlines()
-    return list(takewhile(lambda line: not re.match(r"[\d,]+ other difference", line), lines))
+def _label(log: str, run: Run) -> str:
+    return log if run.name == "." else f"{log}/{run.name}"
+
+
+def _places(finding: Finding, log: Log) -> list[tuple[Run, str]]:
+    """The runs and tags that show a finding."""
+    own = [(name, finding.tag) for name in log.runs if finding.run in (None, name)]
+    return [(log.runs[run], tag) for run, tag in finding.plots or own if tag and run in log.runs]
+
+
+def _parting(compared: Compared, first: Difference) -> list[tuple[Run, str]]:
+    """The tag in which two logs first differ, in each of them and under the name it has there."""
+    assert compared.result
+    renamed = {
+        (difference.run, difference.tag): difference.b
+        for difference in compared.result.differences
+        if difference.code in ("run-renamed", "tag-renamed")
+    }
+    run_b = renamed.get((first.run, None), first.run)
+    tag_b = renamed.get((first.run, first.tag), first.tag)
+    places = ((compared.a, first.run, first.tag), (compared.b, run_b, tag_b))
+    return [(log.runs[run], tag) for log, run, tag in places if tag and run and run in log.runs]
+
+
+def __getattr__(name: str) -> Any:
+    if name != "write_report":
+        raise AttributeError(name)
+    return __import__("tutor.api.report", fromlist=[name]).write_report

@@ -3,15 +3,16 @@
 import base64
 import io
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
 import PIL.Image
 
-from tutor.checks.diagnose.loaders import PythonLoader
+from tutor.checks.diagnose.loaders import kept_by_rust
 from tutor.logs import Run, Series
 from tutor.logs.media import pixels
+from tutor.logs.restarts import standing
 from tutor.logs.values import decode
 from tutor.views import plots
 
@@ -23,13 +24,17 @@ THUMBNAIL = 400  # pixels
 _HEADLINE = re.compile("loss|entropy|acc", re.IGNORECASE)
 
 
-class Track(NamedTuple):
+class Trail(NamedTuple):
     """One tag of one run."""
 
     label: str  # of the run
     style: int
+    run: Run
     series: Series
-    loader: PythonLoader
+
+    def standing(self) -> Series:
+        """Without the points that a restart replaced, unless that is all of them."""
+        return standing(self.run, self.series) or self.series
 
 
 class Section(NamedTuple):
@@ -37,23 +42,47 @@ class Section(NamedTuple):
     left_out: int
 
 
-def sections(runs: dict[str, Run]) -> dict[str, Section]:
-    """By kind. `runs` holds the runs of all logs, by label."""
-    tracks: dict[str, dict[str, list[Track]]] = {kind: {} for kind in MOST_PANELS}
+def trails(runs: dict[str, Run]) -> list[Trail]:
+    """`runs` holds the runs of all logs, by label."""
     drawn = (item for item in runs.items() if item[1].series)
-    for style, (label, run) in enumerate(drawn):
-        loader = PythonLoader(run)
-        for tag, series in run.series.items():
-            if series.kind in tracks:
-                track = Track(label, style, series, loader)
-                tracks[series.kind].setdefault(tag, []).append(track)
+    return [
+        Trail(label, style, run, series)
+        for style, (label, run) in enumerate(drawn)
+        for series in run.series.values()
+    ]
 
-    def singly(kind: str) -> list[Track]:
-        return [track for tag in sorted(tracks[kind]) for track in tracks[kind][tag]]
 
-    tags = sorted(tracks["scalar"], key=lambda tag: (not _HEADLINE.search(tag), tag))
+def evidence(trails: list[Trail], step: int | None) -> list[dict[str, Any]]:
+    """The two panels that go beside a finding, with a line at its step."""
+    groups: dict[str | int, list[Trail]] = {}
+    for number, trail in enumerate(trails):
+        key = trail.series.tag if trail.series.kind == "scalar" else number
+        groups.setdefault(key, []).append(trail)
+    panels = []
+    for group in list(groups.values())[:2]:
+        match group[0].series.kind:
+            case "scalar":
+                panels.append(_curves(group, step, wide=False))
+            case "histogram":
+                panels.append(_distribution(group[0], step, wide=True))
+            case "image":
+                panels.append(_images(group[0], step))
+    return panels
+
+
+def sections(all_trails: list[Trail]) -> dict[str, Section]:
+    """By kind."""
+    trails: dict[str, dict[str, list[Trail]]] = {kind: {} for kind in MOST_PANELS}
+    for trail in all_trails:
+        if trail.series.kind in trails:
+            trails[trail.series.kind].setdefault(trail.series.tag, []).append(trail)
+
+    def singly(kind: str) -> list[Trail]:
+        return [trail for tag in sorted(trails[kind]) for trail in trails[kind][tag]]
+
+    tags = sorted(trails["scalar"], key=lambda tag: (not _HEADLINE.search(tag), tag))
     return {
-        "scalar": _capped("scalar", [tracks["scalar"][tag] for tag in tags], _curves),
+        "scalar": _capped("scalar", [trails["scalar"][tag] for tag in tags], _curves),
         "histogram": _capped("histogram", singly("histogram"), _distribution),
         "image": _capped("image", singly("image"), _images),
         "text": _capped("text", singly("text"), _text),
@@ -70,46 +99,38 @@ def _capped(kind: str, items: list[Any], make: Callable[[Any], dict[str, Any]]) 
     return Section(panels, len(items) - len(panels))
 
 
-def _points(track: Track) -> Sequence[int]:
-    """The indices of all points but those that a restart replaced."""
-    kept = track.loader.kept(track.series) if track.loader.restarts else None
-    return kept or range(len(track.series))
-
-
-def _line(track: Track) -> plots.Line:
-    points, steps, values = _points(track), track.series.steps, track.series.scalars()
-    return plots.Line(track.style, [steps[i] for i in points], [values[i] for i in points])
-
-
-def _curves(tracks: list[Track]) -> dict[str, Any]:
-    shown = tracks[:MOST_LINES]
-    lines = [_line(track) for track in shown]
-    headline = bool(_HEADLINE.search(tracks[0].series.tag))
-    return {
-        "tag": tracks[0].series.tag,
+def _curves(trails: list[Trail], mark: int | None = None, wide: bool = True) -> dict[str, Any]:
+    kept = [(trail, trail.standing()) for trail in trails[:MOST_LINES]]
+    lines = [plots.Line(trail.style, series.steps, series.scalars()) for trail, series in kept]
+    headline = bool(_HEADLINE.search(trails[0].series.tag))
+    return _about(trails[0]) | {
         "headline": headline,
-        "plot": plots.curve_plot(lines, wide=headline),
+        "plot": plots.curve_plot(lines, wide=headline and wide, mark=mark),
         "legend": [
-            {"label": track.label, "style": track.style, "last": f"{line.values[-1]:.4g}"}
-            for track, line in zip(shown, lines, strict=True)
+            {"label": trail.label, "style": trail.style, "last": f"{line.values[-1]:.4g}"}
+            for trail, line in zip(trails, lines, strict=False)
         ],
-        "left_out": len(tracks) - len(shown),
+        "left_out": len(trails) - len(lines),
     }
 
 
-def _distribution(track: Track) -> dict[str, Any]:
-    series, points = track.series, _points(track)
+def _distribution(trail: Trail, mark: int | None = None, wide: bool = False) -> dict[str, Any]:
+    series = trail.standing()
+    points = kept_by_rust(series)  # where steps go back, bands would fold over each other
     chosen = {points[round(place)] for place in np.linspace(0, len(points) - 1, 50)}
     blobs = (blob for chunk in series.chunks() for blob in chunk.blobs)
     histograms = [decode("histogram", blob) for i, blob in enumerate(blobs) if i in chosen]
-    plot = plots.distribution_plot([series.steps[i] for i in sorted(chosen)], histograms)
-    return {"tag": series.tag, "label": track.label, "plot": plot}
+    steps = [series.steps[i] for i in sorted(chosen)]
+    return _about(trail) | {"plot": plots.distribution_plot(steps, histograms, wide, mark)}
 
 
-def _images(track: Track) -> dict[str, Any]:
-    images = track.series.value(-1) or []
+def _images(trail: Trail, step: int | None = None) -> dict[str, Any]:
+    """Those of that step, or else the last."""
+    steps = trail.series.steps
+    index = steps.index(step) if step is not None and step in steps else -1
+    images = trail.series.value(index) or []
     pictures = list(_thumbnails([image.encoded for image in images[:10]]))
-    return _last(track) | {"pictures": pictures, "left_out": len(images) - len(pictures)}
+    return _about(trail, index) | {"pictures": pictures, "left_out": len(images) - len(pictures)}
 
 
 def _thumbnails(images: list[bytes]) -> Iterator[dict[str, Any]]:
@@ -126,13 +147,19 @@ def _thumbnails(images: list[bytes]) -> Iterator[dict[str, Any]]:
         yield {"uri": uri, "width": picture.width * zoom, "zoomed": zoom > 1}
 
 
-def _text(track: Track) -> dict[str, Any]:
-    text = "\n".join(track.series.value(-1) or [])
-    return _last(track) | {"lines": (text[:2000] + "…" * (len(text) > 2000)).splitlines()}
+def _text(trail: Trail) -> dict[str, Any]:
+    text = "\n".join(trail.series.value(-1) or [])
+    return _about(trail) | {"lines": (text[:2000] + "…" * (len(text) > 2000)).splitlines()}
 
 
-def _last(track: Track) -> dict[str, Any]:
-    return {"tag": track.series.tag, "label": track.label, "step": track.series.steps[-1]}
+def _about(trail: Trail, index: int = -1) -> dict[str, Any]:
+    series = trail.series
+    return {
+        "kind": series.kind,
+        "tag": series.tag,
+        "label": trail.label,
+        "step": series.steps[index],
+    }
 
 
 def settings_table(settings: dict[str, dict[str, Any]]) -> dict[str, Any]:

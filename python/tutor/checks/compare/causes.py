@@ -8,7 +8,8 @@ from tutor.checks.compare.pairing import NearMiss
 from tutor.checks.compare.points import Pair
 from tutor.checks.compare.result import Cause, Comparison
 from tutor.checks.compare.value_causes import value_causes
-from tutor.logs import Log
+from tutor.errors import TutorError
+from tutor.logs import Log, Run
 from tutor.text import count
 
 _NAME_CAUSES = {
@@ -19,6 +20,10 @@ _NAME_CAUSES = {
     "space": (
         "differ by '_' for a space or another sign, which TensorFlow 1 and tensorboardX replace",
         "Use only letters, digits, '_', '-', '.' and '/' in tags.",
+    ),
+    "colon": (
+        "differ by the colon in a variable's name, as in 'kernel:0', which some writers replace",
+        "Leave ':0' out of the tag, or replace the colon by '_' in both programs.",
     ),
     "case": ("differ in letter case", "Spell the tag the same way in both programs."),
     "tf1-suffix": (
@@ -42,13 +47,19 @@ _HARMLESS_FLAGS = {
 
 
 def likely_causes(
-    a: Log, b: Log, pairs: list[Pair], misses: list[NearMiss], result: Comparison
+    a: Log,
+    b: Log,
+    graphed: list[tuple[Run, Run]],
+    pairs: list[Pair],
+    misses: list[NearMiss],
+    result: Comparison,
 ) -> list[Cause]:
-    """One cause for each code, with the first example of it."""
+    """The first example of each code. `graphed` has the runs whose graphs are selected."""
     causes: dict[str, Cause] = {}
     for cause in (
         *_from_damage(result),
         *_from_flags(a.manifest or {}, b.manifest or {}),
+        *_from_graphs(graphed, pairs, result),
         *_from_names(misses, result),
         *_from_steps(pairs),
         *value_causes(pairs),
@@ -64,6 +75,26 @@ def _from_damage(result: Comparison) -> Iterator[Cause]:
             "damaged-file",
             "A file is damaged or still being written, so a part of it could not be compared.",
             "Let the run finish, copy the log again or rerun it. 'tutor inspect' says more.",
+        )
+
+
+def _from_graphs(
+    runs: list[tuple[Run, Run]], pairs: list[Pair], result: Comparison
+) -> Iterator[Cause]:
+    """Where values differ, the graphs are worth a look even if nobody asked for it."""
+    if not any(pair.unequal for pair in pairs) or not any(a.graphs and b.graphs for a, b in runs):
+        return
+    from tutor.checks.compare.graphs import compare_computations
+
+    try:
+        found = result.differences if result.graph else compare_computations(runs).differences
+    except TutorError:  # they are too large, which is no reason to refuse the rest
+        return
+    for difference in (d for d in found if d.code == "graph-differs"):
+        yield Cause(
+            "graph-differs",
+            f"The graphs differ: {difference.message}.",
+            "Make that part the same in both programs. TensorBoard's Graphs tab shows it.",
         )
 
 

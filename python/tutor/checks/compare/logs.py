@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 
-from tutor.checks.compare.options import GRAPH, Options, matches
+from tutor.checks.compare.options import GRAPH, Options
 from tutor.checks.compare.pairing import NearMiss, pair_runs, run_mapping, some
 from tutor.checks.compare.points import Pair, compare_points
 from tutor.checks.compare.result import Comparison, Difference
-from tutor.checks.compare.runs import compare_graphs, compare_run_metadata, compare_tags
+from tutor.checks.compare.runs import compare_run_metadata, compare_scopes, compare_tags, scopes_of
 from tutor.errors import TutorError
 from tutor.logs import Log, Run
+from tutor.patterns import matches
 from tutor.text import count, printable
 
 
@@ -16,16 +17,24 @@ def compare_logs(a: Log, b: Log, options: Options) -> Comparison:
     """Raises TutorError where a match would mean nothing, as with two empty logs."""
     _refuse_empty(a, b, options)
     result = Comparison(a.path, b.path, options.level, options.rtol, options.atol)
+    result.graph = bool(options.graph)
     found = result.differences
     found += [*_damage("A", a), *_damage("B", b)]
     pairs: list[Pair] = []
     misses: list[NearMiss] = []
     run_pairs = _pair_runs(a, b, options, found)
+    if options.graph:
+        from tutor.checks.compare.graphs import compare_computations  # it loads NumPy
+
+        computations = compare_computations(run_pairs)
+        found += computations.differences
+        result.notes += computations.notes
+        result.compared["ops"] = computations.ops
     for run_a, run_b in run_pairs:
         pairs += compare_tags(run_a, run_b, options, found, misses)
         if options.selects(GRAPH):
-            found += compare_graphs(run_a, run_b)
-            result.compared["scopes"] += len(run_a.scopes & run_b.scopes)
+            found += compare_scopes(run_a, run_b, options)
+            result.compared["scopes"] += len(scopes_of(run_a, options) & scopes_of(run_b, options))
         found += compare_run_metadata(run_a, run_b, options)
     if options.level != "tags":
         found += _compare_all_points(pairs, options)
@@ -42,7 +51,8 @@ def compare_logs(a: Log, b: Log, options: Options) -> Comparison:
     if found:
         from tutor.checks.compare.causes import likely_causes
 
-        result.causes = likely_causes(a, b, pairs, misses, result)
+        graphed = run_pairs if options.selects(GRAPH) else []
+        result.causes = likely_causes(a, b, graphed, pairs, misses, result)
     return result
 
 

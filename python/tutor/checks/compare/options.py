@@ -3,9 +3,10 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from fnmatch import fnmatchcase
 
+from tutor.arguments import one_flag, one_number
 from tutor.errors import TutorError
+from tutor.patterns import matches
 
 LEVELS = ("tags", "steps", "values")
 GRAPH = "graph"  # the name by which tag patterns select a run's graph
@@ -19,13 +20,13 @@ class Options:
     tags: Sequence[str] = ()  # patterns; none means all
     exclude: Sequence[str] = ()
     runs: Mapping[str, str] | Sequence[str] = ()  # A's name to B's, or "A=B" for each
+    graph: bool = False  # also compare what the graphs compute
 
     def __post_init__(self) -> None:
         if self.level not in LEVELS:
             raise TutorError(f"The level must be tags, steps or values, not {self.level!r}.")
-        for name, value in (("rtol", self.rtol), ("atol", self.atol)):
-            if not (isinstance(value, int | float) and 0 <= value < math.inf):
-                raise TutorError(f"{name} must be a number, 0 or more, not {value!r}.")
+        one_number(self.rtol, "rtol", 0)
+        one_number(self.atol, "atol", 0)
         if not self.exact and self.level != "values":
             raise TutorError(
                 f"rtol and atol are for values, which level '{self.level}' does not compare. "
@@ -34,6 +35,8 @@ class Options:
         for pattern in (*self.tags, *self.exclude):
             if not isinstance(pattern, str):
                 raise TutorError(f"A tag pattern must be text, as in 'loss*', not {pattern!r}.")
+        if one_flag(self.graph, "graph") and not self.selects(GRAPH):
+            raise TutorError("The graph cannot be both compared and excluded. Drop one of the two.")
 
     @property
     def exact(self) -> bool:
@@ -41,12 +44,9 @@ class Options:
 
     def selects(self, tag: str) -> bool:
         wanted = not self.tags or any(matches(tag, pattern) for pattern in self.tags)
+        wanted = wanted or (tag == GRAPH and self.graph)
         return wanted and not any(matches(tag, pattern) for pattern in self.exclude)
 
     def close(self, a: float, b: float) -> bool:
         """Within the tolerance. NaN is close to NaN, and an infinity only to itself."""
         return math.isclose(a, b, rel_tol=self.rtol, abs_tol=self.atol) or (a != a and b != b)
-
-
-def matches(tag: str, pattern: str) -> bool:
-    return tag == pattern or fnmatchcase(tag, pattern)

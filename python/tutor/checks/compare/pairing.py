@@ -2,9 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import product
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from tutor.errors import TutorError
 from tutor.text import printable
@@ -17,7 +17,8 @@ _TF1_MEDIA = re.compile(r"/(image|audio)(/\d{1,6})?$")
 # The ways in which one name gets spelt as another, each with the function that undoes it.
 _SPELLINGS: dict[str, Callable[[str], str]] = {
     "tf1-suffix": lambda name: _TF1_MEDIA.sub("", name),
-    "number-suffix": lambda name: re.sub(r"_\d+(?=/|$)", "", name),
+    "colon": lambda name: re.sub(r":(?=\d+(/|$))", "_", name),
+    "number-suffix": lambda name: re.sub(r"(_\d+)+(?=/|$)", "", name),
     "space": lambda name: re.sub(r"[^\w/.-]", "_", name),
     "case": str.casefold,
 }
@@ -39,6 +40,9 @@ def pair_tags(only_a: Sequence[str], only_b: Sequence[str]) -> list[NearMiss]:
             parts = _plain(name).split("/")
             by_word.setdefault(parts[-1], ({}, {}))[side][name] = parts
     for left, right in by_word.values():
+        for a, b in _in_turn(left, right):
+            pairs.append(NearMiss(a, b, _reasons(a, b, list.__eq__) or ["spelling"]))
+            del left[a], right[b]
         if len(left) * len(right) > _MOST_PAIRS:
             continue
         for reason, alike in _LIKENESSES:
@@ -47,6 +51,19 @@ def pair_tags(only_a: Sequence[str], only_b: Sequence[str]) -> list[NearMiss]:
                 pairs.append(NearMiss(a, b, _reasons(a, b, alike) + reason or ["spelling"]))
                 del left[a], right[b]
     return pairs
+
+
+def _in_turn(*sides: dict[str, list[str]]) -> Iterator[tuple[str, str]]:
+    """Pairs `dense` and `dense_1` with `dense_2` and `dense_3`, in the order of the numbers."""
+    families: dict[tuple[str, ...], tuple[list[Any], list[Any]]] = {}
+    for side, names in enumerate(sides):
+        for name, parts in names.items():
+            numbers = [[*map(int, re.findall(r"[_:](\d{1,9})", part))] for part in name.split("/")]
+            families.setdefault(tuple(parts), ([], []))[side].append((numbers, name))
+    for left, right in families.values():
+        distinct = {len({str(numbers) for numbers, _ in names}) for names in (left, right)}
+        if distinct == {len(left)} == {len(right)}:
+            yield from ((a[1], b[1]) for a, b in zip(sorted(left), sorted(right), strict=True))
 
 
 def pair_runs(only_a: Sequence[str], only_b: Sequence[str]) -> list[tuple[str, str]]:
@@ -89,6 +106,11 @@ def tf1_media(tag: str) -> tuple[str, int] | None:
     """`input/image/3` is picture 3 of `input`, and `input/image` its only one."""
     found = _TF1_MEDIA.search(tag)
     return (tag[: found.start()], int((found[2] or "/0")[1:])) if found else None
+
+
+def unnumbered(name: str) -> str:
+    """Without the numbers that TensorFlow adds to a name that is taken: `dense_2/Add_1:0`."""
+    return re.sub(r"_\d+(?![^\W_])", "", name)
 
 
 def some(names: Iterable[str], most: int = 8) -> str:

@@ -34,6 +34,7 @@ class Comparison:
     compared: dict[str, int] = field(
         default_factory=lambda: dict.fromkeys(("runs", "tags", "scopes", "points"), 0)
     )
+    graph: bool = False  # whether the graphs' ops were to be compared; `compared` then has "ops"
 
     @property
     def ok(self) -> bool:
@@ -42,8 +43,9 @@ class Comparison:
 
     @property
     def identical(self) -> bool:
-        """Whether every compared value is the same, bit for bit."""
-        return self.ok and self.level == "values" and not (self.rtol or self.atol)
+        """Whether values were compared, and every one is the same, bit for bit."""
+        is_exact = self.level == "values" and not (self.rtol or self.atol)
+        return self.ok and is_exact and self.compared["points"] > 0
 
     @property
     def first_divergence(self) -> Difference | None:

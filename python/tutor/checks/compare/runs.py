@@ -1,9 +1,10 @@
 """Compare what two runs hold: tags and their kinds, name scopes, and run metadata."""
 
 from collections.abc import Iterator
+from itertools import accumulate
 
 from tutor.checks.compare.options import GRAPH, Options
-from tutor.checks.compare.pairing import NearMiss, pair_tags
+from tutor.checks.compare.pairing import NearMiss, pair_tags, unnumbered
 from tutor.checks.compare.points import Pair
 from tutor.checks.compare.result import Difference
 from tutor.checks.compare.tracks import Track, fold_tf1_media, tracks_of
@@ -46,7 +47,19 @@ def _settings(track: Track) -> bytes:
     return track.series.content if track.series.kind == "other" else b""
 
 
-def compare_graphs(a: Run, b: Run) -> Iterator[Difference]:
+def scopes_of(run: Run, options: Options) -> set[str]:
+    """Where the ops are compared too, a scope that TensorFlow named or numbered says nothing."""
+    if not options.graph:
+        return run.scopes
+    ops = {node.name for graph in run.graphs for node in graph.nodes}
+    return {
+        unnumbered(scope)
+        for scope in run.scopes
+        if ops.isdisjoint(accumulate(scope.split("/"), "{}/{}".format))  # as the `mul` of `mul/y`
+    }
+
+
+def compare_scopes(a: Run, b: Run, options: Options) -> Iterator[Difference]:
     for side, run in (("A", a), ("B", b)):
         if not all(graph.readable for graph in run.graphs):
             yield Difference("corrupt", f"{side}'s graph cannot be decoded", a.name, GRAPH)
@@ -54,7 +67,8 @@ def compare_graphs(a: Run, b: Run) -> Iterator[Difference]:
         side = "A" if a.graphs else "B"
         yield Difference("graph-missing", f"only {side} has a graph", a.name, GRAPH)
         return
-    for side, only in (("A", a.scopes - b.scopes), ("B", b.scopes - a.scopes)):
+    left, right = scopes_of(a, options), scopes_of(b, options)
+    for side, only in (("A", left - right), ("B", right - left)):
         for scope in sorted(only):
             if scope.rpartition("/")[0] not in only:  # its inner scopes go without saying
                 message = f"only {side} has the name scope '{scope}'"

@@ -1,34 +1,17 @@
 """The points of a tag that count: all but those that a restart replaced."""
 
-from bisect import bisect_right
 from collections.abc import Iterator
-from itertools import accumulate, chain
+from itertools import chain
 from typing import NamedTuple
 
 from tensorboard.compat.proto.summary_pb2 import Summary
 
 from tutor.checks.compare.pairing import tf1_media
 from tutor.logs import Run, Series
+from tutor.logs.restarts import Restarts
 from tutor.logs.values import decode
 
 Point = tuple[int, bytes]  # a step and its value
-
-
-class Restarts:
-    """A START event at step N replaces the run's earlier points from N on.
-
-    This is the rule of TensorBoard's Python loader, which takes a run's first START for its birth.
-    """
-
-    def __init__(self, run: Run) -> None:
-        later = run.restarts[1:]
-        self.positions = [restart.position for restart in later]
-        # For each restart, the lowest step of it and of all that follow it.
-        self.floors = list(accumulate((restart.step for restart in reversed(later)), min))[::-1]
-
-    def keep(self, step: int, position: int) -> bool:
-        following = bisect_right(self.positions, position)
-        return following == len(self.floors) or step < self.floors[following]
 
 
 class Track(NamedTuple):
@@ -48,7 +31,7 @@ class Track(NamedTuple):
         """Holds one chunk in memory at a time."""
         if self.siblings:
             return self._folded_points()
-        if not self.restarts.positions:
+        if not self.restarts:
             chunks = self.series.chunks()
             return chain.from_iterable(zip(c.steps, c.blobs, strict=True) for c in chunks)
         return (
@@ -59,7 +42,7 @@ class Track(NamedTuple):
         )
 
     def replaced(self) -> int:
-        if not self.restarts.positions:
+        if not self.restarts:
             return 0
         return len(self.series) - sum(1 for _ in self.points())
 
@@ -77,7 +60,7 @@ class Track(NamedTuple):
 
 
 def tracks_of(run: Run) -> dict[str, Track]:
-    restarts = Restarts(run)
+    restarts = Restarts(run.restarts)
     return {tag: Track(tag, series, restarts) for tag, series in run.series.items()}
 
 
