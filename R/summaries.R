@@ -24,7 +24,7 @@
 #' }
 #' @export
 variable_summaries <- function(var, name = NULL, step = NULL) {
-  if (is.numeric(step)) step <- whole(step)
+  step <- as_step(step)
   tensors <- named_tensors(var, name)
   for (i in seq_along(tensors)) {
     with(name_scope(paste0(names(tensors)[i], "summaries")), { # tf$name_scope, in any alphabet

@@ -26,15 +26,13 @@
 #' }
 #' @export
 summaries_callback <- function(log_dir, data) {
-  if (!is.character(log_dir) || length(log_dir) != 1 || is.na(log_dir)) {
-    abort("`log_dir` must be the name of one folder, such as \"logs/first\".")
-  }
+  log_dir <- one_path(log_dir)
   if (is.data.frame(data)) {
     abort("`data` must be list(inputs, labels), but it is one data frame. Split off the labels.")
   }
   data <- as_arrays(if (is.list(data)) unname(data) else data)
   load_tensorflow()
-  with_tutor_errors(python_module("tutor.callback")$summaries_callback(path.expand(log_dir), data))
+  with_tutor_errors(python_module("tutor.callback")$summaries_callback(log_dir, data))
 }
 
 # A plain vector would reach Python as a list, and a factor as text.

@@ -5,7 +5,7 @@ from typing import Any
 import tensorflow as tf
 
 from tutor.training.histogram import fast_histogram
-from tutor.training.names import name_scope, named_tensors
+from tutor.training.names import as_step, name_scope, named_tensors
 
 
 def variable_summaries(var: Any, name: str | None = None, step: Any = None) -> None:
@@ -16,6 +16,7 @@ def variable_summaries(var: Any, name: str | None = None, step: Any = None) -> N
     The tags take the name scopes around the call and then `name`, as in
     `layer1/weights/summaries/mean`. Without `step`, the writer's step is used.
     """
+    step = as_step(step)
     for prefix, tensor in named_tensors(var, name).items():
         with name_scope(prefix + "summaries"):  # tf.name_scope, in any alphabet
             values = tf.cast(tf.convert_to_tensor(tensor), tf.float32)

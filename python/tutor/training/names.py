@@ -7,6 +7,7 @@ from typing import Any
 
 import tensorflow as tf
 
+from tutor.arguments import one_whole
 from tutor.errors import TutorError
 
 _GRAPH_NAME = re.compile(r"[A-Za-z0-9.][A-Za-z0-9_.\-/>]*")
@@ -20,6 +21,13 @@ def named_tensors(var: Any, name: str | None = None) -> dict[str, Any]:
     for path, tensor in _tensors(var, [name] if name else []):
         named[unused_name("/".join(path).strip("/"), named)] = tensor
     return {f"{path}/" if path else "": tensor for path, tensor in named.items()}
+
+
+def as_step(step: Any) -> Any:
+    """A summary takes only a 64-bit step, while `tf.range` and `tf.Variable(0)` give 32 bits."""
+    if tf.is_tensor(step):
+        return tf.cast(step, tf.int64)
+    return None if step is None else one_whole(step, "step")
 
 
 def unused_name(name: str, taken: Container[str]) -> str:
@@ -93,6 +101,11 @@ def _has_variables(thing: Any) -> bool:
 
 def _variables(owner: Any) -> list[Any]:
     if isinstance(owner, tf.Module):
+        if not owner.variables:
+            raise TutorError(
+                f"TensorFlow finds no variables in {owner.name}. Call it on a batch first. "
+                "If it holds Keras layers, give those layers instead."
+            )
         return list(owner.variables)
     if not owner.built and not owner.weights:
         raise TutorError(
