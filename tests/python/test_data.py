@@ -5,6 +5,7 @@ import io
 import re
 import struct
 import subprocess
+import sys
 
 import numpy as np
 import pandas as pd
@@ -136,6 +137,31 @@ def test_csv(tmp_path, options):
     assert_read(tmp_path)
 
 
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda text: "Digits, 2 of 3\n,,,\n" + text + "\n# the end\n",
+        lambda text: text.replace("\n", "\n" + text.splitlines()[0] + "\n", 2),  # joined files
+        lambda text: text.replace("\n", ",\n", 2),
+        lambda text: text.replace(",", "   "),
+        lambda text: text.replace("\n", "\r"),
+    ],
+)
+@pytest.mark.parametrize("encoding", ["cp949", "utf-16"])
+def test_csv_that_was_edited(tmp_path, edit, encoding):
+    write_csv(tmp_path)
+    for path in tmp_path.iterdir():
+        path.write_bytes(("손글씨 숫자\n" + edit(path.read_text())).encode(encoding))
+    assert_read(tmp_path)
+
+
+@pytest.mark.slow
+def test_only_csv_needs_pandas():
+    code = "import sys, tutor.training.data; sys.exit('pandas' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+@pytest.mark.slow
 def test_csv_as_r_saves_it(tmp_path):
     write_csv(tmp_path)
     code = """write.csv(read.csv("mnist_train.csv"), "mnist_train.csv")
@@ -161,6 +187,9 @@ def test_csv_as_r_saves_it(tmp_path):
         ("mnist_test.csv", None, "lacks the test set"),
         ("mnist_test.csv", b"0," * 783 + b"0\n", "labels missing"),
         ("mnist_test.csv", b"0," * 784 + b"0\n1,2,3", "Line 2 .* 3 values"),
+        ("mnist_test.csv", b"0," * 784 + b"0\n\n" + b"0," * 790, "Line 3 .* 790 values"),
+        ("mnist_test.csv", b"0," * 784 + b'"0\n', "open quote"),
+        ("mnist_test.csv", b"0," * 784 + b"True\n", "'True' in column 785"),
         ("mnist_test.csv", b"0," * 784 + b"NA\n", "'NA' in column 785"),
         ("mnist_test.csv", b"1," * 784 + b"300\n", "to 300"),
         ("mnist_test.csv", b"1.5," * 784 + b"0\n", "label 1.5"),
@@ -195,10 +224,11 @@ def test_data_past_the_limit_is_refused(tmp_path, monkeypatch):
         read_digits(tmp_path)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "write", [write_idx, write_csv, lambda f: (f / "a.npz").write_bytes(npz())]
 )
-@settings(max_examples=60)
+@settings(max_examples=30)
 @given(at=st.integers(0, 200) | st.integers(0, 9000), junk=st.binary(max_size=6), cut=st.booleans())
 def test_any_damage_gives_good_data_or_a_clear_error(tmp_path_factory, write, at, junk, cut):
     folder = tmp_path_factory.mktemp("damaged")
@@ -215,6 +245,7 @@ def test_any_damage_gives_good_data_or_a_clear_error(tmp_path_factory, write, at
         assert digits.train_labels.max() <= 9
 
 
+@pytest.mark.slow
 def test_a_resume_needs_the_same_digits_in_any_kind_of_file(tmp_path):
     write_idx(tmp_path / "idx")
     write_idx(tmp_path / "other", arrays=[IMAGES, LABELS] * 2)

@@ -12,7 +12,6 @@ import numpy as np
 
 from tutor import bundled
 from tutor.errors import TutorError
-from tutor.training.data_csv import read_csv
 from tutor.training.data_files import NPZ_KEYS, read_bytes, read_idx, read_npz
 
 IDX_NAMES = {
@@ -104,6 +103,8 @@ def _read_folder(folder: Path) -> list[Named]:
         if paths := _find(files, NPZ_NAMES):
             return _read_npz(paths[0])
         if paths := _find(files, CSV_NAMES):
+            from tutor.training.data_csv import read_csv  # pandas is slow to import
+
             return [(array, str(path)) for path in paths for array in read_csv(path)]
     raise TutorError(
         f"{folder} holds no data. It needs the four IDX files (such as train-images-idx3-ubyte), "

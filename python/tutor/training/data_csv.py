@@ -1,13 +1,16 @@
-"""Reads digits from CSV as Excel, R and pandas save it: a label and 784 pixels a row."""
+"""Reads digits from CSV as Excel, R and pandas save it: a label and 784 pixels a row.
 
-import codecs
-import csv
+pandas reads the cells. Ours is what it cannot tell: where the table starts, whether it has a
+header, which column is the label, and on which line of the file a mistake stands.
+"""
+
+import io
 import re
-from collections import defaultdict
-from collections.abc import Iterator
 from pathlib import Path
 
+import chardet
 import numpy as np
+import pandas as pd
 
 from tutor.errors import TutorError
 from tutor.training.data_files import read_bytes
@@ -17,60 +20,48 @@ LABEL_NAMES = {"label", "labels", "class", "digit", "target", "y"}
 
 def read_csv(path: Path) -> tuple[np.ndarray, np.ndarray]:
     """The images and the labels."""
+    lines, sep = _lines(path)
     header: list[str] = []
-    rows: list[np.ndarray] = []
-    for line, cells in _rows(path):
-        if cells == header or (not rows and _is_header(cells)):  # joined files repeat theirs
-            header = cells
-            continue
-        if not rows:
-            width = len(cells)
-            named = _named_columns(header, width)
-            columns = named or [column for column, cell in enumerate(cells) if cell.strip()]
-        if len(columns) not in (785, 786) or len(cells) <= max(columns) or any(cells[width:]):
-            raise TutorError(
-                f"Line {line} of {path} has {sum(map(bool, cells))} values, but each row needs a "
-                "label and 784 pixels. Is the file truncated, a cell empty, or the labels missing?"
-            )
-        rows.append(_numbers(cells, columns, f"Line {line} of {path}"))
-    if not rows:
+    while len(lines) and _is_header(first := [*_cells(lines[:1], sep, path, dtype=str).iloc[0]]):
+        header, lines = first, lines[lines != lines.iloc[0]]  # joined files repeat theirs
+    if not len(lines):
         raise TutorError(f"{path} has no row with a label and 784 pixels. Save it again as CSV.")
-
-    table = np.stack(rows)
-    if table.shape[1] == 786:
-        if len(np.unique(table[:, 0])) < len(table):
-            raise TutorError(
-                f"{path} has 786 columns, and the first is not row numbers. "
-                "Keep only the label and the 784 pixels."
-            )
-        table = table[:, 1:]
+    named = _named_columns(header, len(first))
+    columns = named or [column for column, cell in enumerate(first) if cell.strip()]
+    parts = (_cells(lines[at : at + 2000], sep, path) for at in range(0, len(lines), 2000))
+    table = np.concatenate([_numbers(part, columns, len(first), path) for part in parts])
+    if table.shape[1] == 786 and len(np.unique(table[:, 0])) < len(table):
+        raise TutorError(f"{path} has 786 columns. Keep only the label and the 784 pixels.")
+    table = table[:, -785:]  # without row numbers
     # Unnamed, the label is first, unless that column is a blank corner pixel and the last is not.
     if not named and not table[:, 0].any() and table[:, 784].any():
         return table[:, :784], table[:, 784]
     return table[:, 1:], table[:, 0]
 
 
-def _rows(path: Path) -> Iterator[tuple[int, list[str]]]:
-    """Each row and its line number, without titles above the table, comments or empty rows."""
+def _lines(path: Path) -> tuple[pd.Series, str]:
+    """The lines by number, without titles, comments or empty rows, and their separator."""
     content = read_bytes(path)
     if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise TutorError(f"{path} is a workbook or a zip. Save it as CSV, or unpack it.")
-    wide = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    text = content.decode("utf-16" if wide else "utf-8-sig", errors="replace")
-    lines = text.rstrip("\x1a").splitlines()
-    sample = "".join(lines[:30])
+    text = content.decode(chardet.detect(content[:20_000])["encoding"] or "ascii", "replace")
+    lines = pd.Series(["", *text.rstrip("\x1a").replace("\0", "?").splitlines()], dtype=object)
     # Decimal commas can outnumber the separator, so the comma is tried after the others.
-    separator = next((each for each in ";\t|," if sample.count(each) >= 783), " ")
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-    started = False
+    sep = next((each for each in ";\t|," if "".join(lines[:30]).count(each) >= 783), " ")
+    trimmed = lines.str.strip(f'{sep} "')
+    wide = trimmed.map(lambda line: line.count(sep) > 100)
+    return lines[wide.cummax() & (wide | ~trimmed.str.match("#|```|$"))], sep
+
+
+def _cells(lines: pd.Series, sep: str, path: Path, **options: object) -> pd.DataFrame:
+    if len(lines) > 1:  # room for the longest line, so that _numbers can point at it
+        options["names"] = range(min(max(line.count(sep) for line in lines) + 1, 10_000))
+    options |= {"header": None, "skipinitialspace": True, "na_filter": False, "low_memory": False}
     try:
-        for cells in reader:
-            filled = len(cells) - cells.count("")
-            started = started or filled > 100
-            if started and filled and (filled > 100 or not cells[0].startswith(("#", "```"))):
-                yield reader.line_num, cells
-    except csv.Error as error:
-        raise TutorError(f"Line {reader.line_num} of {path} is not CSV. Save it again.") from error
+        cells = pd.read_csv(io.StringIO("\n".join(lines)), sep=sep, **options)
+    except ValueError:
+        raise TutorError(f"{path} has an open quote, or is not CSV. Save it again.") from None
+    return cells.set_axis(lines.index[: len(cells)])
 
 
 def _is_header(cells: list[str]) -> bool:
@@ -83,26 +74,31 @@ def _named_columns(header: list[str], width: int) -> list[int]:
     # R's write.table has no name for its first column, the row names.
     names = [""] * (width == len(header) + 1) + [name.strip("# ").lower() for name in header]
     labels = [column for column, name in enumerate(names) if name in LABEL_NAMES]
-    alike = defaultdict(list)  # pixel1, pixel2, ... or 1x1, 1x2, ...
-    for column, name in enumerate(names):
-        numbers = [int(number) for number in re.findall(r"\d{1,9}", name)]
-        alike[re.sub(r"\d+", "0", name)].append((numbers, column))
-    pixels = next((sorted(group) for group in alike.values() if len(group) == 784), None)
-    return [labels[0], *(column for _, column in pixels)] if labels and pixels else []
+    alike = pd.Series(names).groupby([re.sub(r"\d+", "0", name) for name in names]).groups
+    pixels = [*next((group for group in alike.values() if len(group) == 784), [])]  # such as 1x2
+    pixels.sort(key=lambda column: [int(each) for each in re.findall(r"\d{1,9}", names[column])])
+    return [labels[0], *pixels] if labels and pixels and max(labels[0], *pixels) < width else []
 
 
-def _numbers(cells: list[str], columns: list[int], where: str) -> np.ndarray:
-    try:
-        return np.array([cells[column] for column in columns], np.float32)
-    except ValueError:
-        pass  # a decimal comma, or a mistake to point at
-    numbers = []
-    for column in columns:
-        try:
-            numbers.append(float(cells[column].replace(",", ".")))
-        except ValueError:
-            raise TutorError(
-                f"{where} has {cells[column][:40]!r} in column {column + 1}, where a number "
-                "belongs. Correct the cell, or remove the line."
-            ) from None
-    return np.array(numbers, np.float32)
+def _numbers(cells: pd.DataFrame, columns: list[int], width: int, path: Path) -> np.ndarray:
+    used = cells.reindex(columns=columns, fill_value="")
+    wrong = cells.iloc[:, width:].ne("").any(axis=1) | used.iloc[:, -1:].eq("").any(axis=1)
+    if len(columns) not in (785, 786) or wrong.any():
+        raise TutorError(
+            f"Line {wrong.idxmax()} of {path} has {cells.loc[wrong.idxmax()].ne('').sum()} values, "
+            "but needs a label and 784 pixels. Is it cut off, a cell empty, or the labels missing?"
+        )
+    numbers = used.apply(_to_numbers).to_numpy(np.float32)
+    for row, at in np.argwhere(np.isnan(numbers)):
+        raise TutorError(
+            f"Line {used.index[row]} of {path} has {str(used.iat[row, at])[:40]!r} in column "
+            f"{columns[at] + 1}, where a number belongs. Correct the cell, or remove the line."
+        )
+    return numbers
+
+
+def _to_numbers(column: pd.Series) -> pd.Series:
+    if column.dtype.kind in "iuf":
+        return column
+    text = column.astype(str).str.normalize("NFKC")  # full-width digits become plain ones
+    return pd.to_numeric(text.str.replace(",", "."), errors="coerce")

@@ -3,8 +3,6 @@
 import gzip
 import io
 import math
-import tokenize
-import zipfile
 import zlib
 from pathlib import Path
 
@@ -54,34 +52,26 @@ def read_idx(content: bytes, path: Path) -> np.ndarray:
 
 
 def read_npz(path: Path) -> list[np.ndarray]:
+    content = read_bytes(path)
     try:
-        with zipfile.ZipFile(io.BytesIO(read_bytes(path))) as archive:
-            _check_size(sum(member.file_size for member in archive.infolist()), path)
-            return [_read_npy(archive, key, path) for key in NPZ_KEYS]
-    except (
-        zipfile.BadZipFile,
-        zlib.error,
-        tokenize.TokenError,
-        EOFError,
-        ValueError,
-        RuntimeError,
-        MemoryError,
-    ) as error:
+        with np.load(io.BytesIO(content), allow_pickle=False) as archive:
+            # numpy has no limit of its own on what it unzips.
+            _check_size(sum(member.file_size for member in archive.zip.infolist()), path)
+            names = {name.lower(): name for name in archive.files}
+            if missing := [key for key in NPZ_KEYS if key not in names]:
+                needed = ", ".join(NPZ_KEYS)
+                raise TutorError(f"{path} lacks the array {missing[0]}. It needs {needed}.")
+            arrays = [archive[names[key]] for key in NPZ_KEYS]
+            if all(array.dtype.kind in "buif" for array in arrays):
+                return arrays
+    except TutorError:
+        raise
+    except Exception as error:  # a damaged file can fail in zipfile, zlib or numpy's parser
         raise TutorError(
             f"{path} is truncated, damaged, or holds pickled objects, which are never loaded. "
             "Download it again, or save plain number arrays with numpy.savez."
         ) from error
-
-
-def _read_npy(archive: zipfile.ZipFile, key: str, path: Path) -> np.ndarray:
-    names = [name for name in archive.namelist() if name.lower() == f"{key}.npy"]
-    if not names:
-        raise TutorError(f"{path} lacks the array {key}. It needs {', '.join(NPZ_KEYS)}.")
-    with archive.open(names[0]) as member:
-        array = np.lib.format.read_array(member, allow_pickle=False)
-    if array.dtype.kind not in "buif":
-        raise TutorError(f"{key} in {path} holds {array.dtype}. Save it as plain numbers.")
-    return array
+    raise TutorError(f"{path} holds text or other objects. Save the arrays as plain numbers.")
 
 
 def _check_size(size: int, path: Path) -> None:
