@@ -234,6 +234,14 @@ def test_inputs_that_do_not_fit_are_refused_before_training(tmp_path):
     assert int(model.optimizer.iterations) == 0
 
 
+def test_a_name_that_keras_cannot_trace_is_refused_or_logged_eagerly(tmp_path):
+    with pytest.raises(TutorError, match="층"):
+        fit(small(layers.ReLU(name="층")), tmp_path / "traced")
+    with pytest.warns(UserWarning, match="층"):
+        fit(small(layers.ReLU(name="층"), run_eagerly=True), tmp_path / "eager")
+    assert "층/activations/dead_units" in read(tmp_path / "eager" / "train")
+
+
 def test_bad_arguments(tmp_path, snapshot):
     said = []
     dataset = tf.data.Dataset.from_tensors((X, Y))

@@ -1,6 +1,5 @@
 """A Keras callback that logs each layer's weights, gradients and activations."""
 
-import os
 import warnings
 from typing import Any
 
@@ -8,15 +7,15 @@ import keras
 import numpy as np
 import tensorflow as tf
 
+from tutor.arguments import PathLike, one_path
 from tutor.callback.examples import choose_examples
 from tutor.callback.graph import model_graph
 from tutor.callback.measure import Measurement, check_inputs, measure, reason
 from tutor.callback.runs import Runs
-from tutor.errors import TutorError
 from tutor.summaries import variable_summaries
 
 
-def summaries_callback(log_dir: str | os.PathLike[str], data: Any) -> keras.callbacks.Callback:
+def summaries_callback(log_dir: PathLike, data: Any) -> keras.callbacks.Callback:
     """Make a callback for `model.fit(callbacks=[...])` that logs each layer after each epoch.
 
     It writes the five summaries of `variable_summaries` for each layer's weights, gradients and
@@ -27,9 +26,7 @@ def summaries_callback(log_dir: str | os.PathLike[str], data: Any) -> keras.call
     `data` is `(inputs, labels)`, in the form that `fit` takes. Gradients and activations are
     measured on at most 256 of these examples, the same ones each time.
     """
-    if not isinstance(log_dir, str | os.PathLike) or not os.fspath(log_dir):
-        raise TutorError('log_dir must be the name of a folder, such as "logs/first".')
-    return SummariesCallback(os.path.expanduser(log_dir), *choose_examples(data))
+    return SummariesCallback(str(one_path(log_dir, "log_dir")), *choose_examples(data))
 
 
 class SummariesCallback(keras.callbacks.Callback):

@@ -29,9 +29,10 @@ def model_graph(model: keras.Model, inputs: Any) -> Any:
 
     # A traced function gets each variable as a nameless argument. Show it under its own name.
     names = {
-        variable.handle.ref(): graph_name(f"{named.name}/{name}")
+        copy.handle.ref(): graph_name(f"{named.name}/{name}")
         for named in layers
         for name, variable in named.variables.items()
+        for copy in model.distribute_strategy.experimental_local_results(variable.value)
     }
     taken = {node.name for node in graph.node}
     renamed = {

@@ -25,12 +25,19 @@ class Measurement:
 
 
 def check_inputs(model: keras.Model, inputs: Any) -> None:
-    """Refuses inputs that do not fit, before any time is spent on training.
+    """Refuses names and inputs that do not fit, before any time is spent on training.
 
-    It must not be the call that builds a layer, and a model with its own `train_step` may never
+    This must not be the call that builds a layer, and a model with its own `train_step` may never
     be called at all. For those two, `measure` tells what went wrong.
     """
-    built = all(named.layer.built for named in named_layers(model))
+    layers = [named.layer for named in named_layers(model)]
+    for layer in layers:
+        if not model.run_eagerly and not re.fullmatch(r"[\w.>-]*", layer.name, re.ASCII):
+            raise TutorError(
+                f"Keras cannot trace a layer named {layer.name!r}. Name it with English letters, "
+                "digits and _ only, or pass run_eagerly=True to compile()."
+            )
+    built = all(layer.built for layer in layers)
     if built and type(model).train_step is keras.Model.train_step:
         try:
             with _leaving_no_trace(model):
@@ -121,8 +128,9 @@ def _is_numbers(output: Any) -> bool:
 
 def _dead_units(layer: keras.Layer, outputs: list[tf.Tensor]) -> tf.Tensor | None:
     """The share of a ReLU layer's units, or channels, that give zero for every example."""
-    relu = getattr(layer, "activation", None) in (keras.activations.relu, tf.nn.relu)
-    if not (relu or isinstance(layer, keras.layers.ReLU)) or outputs[0].shape.rank < 2:
+    activation = getattr(layer, "activation", layer)
+    is_relu = activation in (keras.activations.relu, tf.nn.relu)
+    if not (is_relu or isinstance(activation, keras.layers.ReLU)) or outputs[0].shape.rank < 2:
         return None
     axis = 1 if getattr(layer, "data_format", None) == "channels_first" else -1
     alive: dict[int, tf.Tensor] = {}  # by width, as one ReLU layer may follow several others

@@ -65,7 +65,7 @@ class Runs:
             writer.close()
             for name in set(self._files(run)) - set(earlier):
                 if f".{os.getpid()}." in name:
-                    tf.io.gfile.remove(os.path.join(self.log_dir, run, name))
+                    os.remove(os.path.join(self.log_dir, run, name))
             time.sleep(1)
             writer = self._create(run)
         return writer
@@ -81,5 +81,5 @@ class Runs:
 
     def _files(self, run: str) -> list[str]:
         folder = os.path.join(self.log_dir, run)
-        names = tf.io.gfile.listdir(folder) if tf.io.gfile.isdir(folder) else []
+        names = os.listdir(folder) if os.path.isdir(folder) else []
         return sorted(name for name in names if name.endswith(SUFFIX))
