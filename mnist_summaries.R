@@ -5,4 +5,4 @@ if (!requireNamespace("tutor", quietly = TRUE)) {
   message("Error: this R lacks tutor. Use: python3 run.py exec Rscript mnist_summaries.R")
   quit(status = 2)
 }
-quit(status = tutor:::demo_command(commandArgs(trailingOnly = TRUE)))
+tutor::run_from_shell(tutor::train_mnist)

@@ -32,13 +32,15 @@ bias_variable <- function(shape) {
 #' }
 #' @export
 nn_layer <- function(input_dim, output_dim, layer_name, act = tf$nn$relu, seed = 0) {
+  shape <- list(one_whole(input_dim), one_whole(output_dim))
+  seed <- one_whole(seed)
   load_tensorflow()
   with(tf$name_scope(layer_name), {
     with(tf$name_scope("weights"), {
-      weights <- weight_variable(list(whole(input_dim), whole(output_dim)), whole(seed), layer_name)
+      weights <- weight_variable(shape, seed, layer_name)
     })
     with(tf$name_scope("biases"), {
-      biases <- bias_variable(list(whole(output_dim)))
+      biases <- bias_variable(shape[2])
     })
   })
   force(act)
@@ -62,7 +64,7 @@ nn_layer <- function(input_dim, output_dim, layer_name, act = tf$nn$relu, seed =
     if (logits) preactivate else activations
   }
 
-  module(forward, weights = weights, biases = biases)
+  as_module(forward, weights = weights, biases = biases)
 }
 
 # Make the network. Called on a batch, it logs all 28 tags and gives the loss and accuracy.
@@ -70,10 +72,10 @@ mnist_model <- function(hidden_units, seed) {
   layer1 <- nn_layer(784, hidden_units, "layer1", tf$nn$relu, seed)
   layer2 <- nn_layer(hidden_units, 10, "layer2", tf$nn$softmax, seed)
 
-  forward <- function(batch, keep_prob) {
+  forward <- function(images, labels, keep_prob, noise) {
     with(tf$name_scope("input"), {
-      x <- tf$identity(batch$images, name = "x-input") # [batch, 784]
-      y <- tf$identity(batch$labels, name = "y-input") # [batch]
+      x <- tf$identity(images, name = "x-input") # [batch, 784]
+      y <- tf$identity(labels, name = "y-input") # [batch]
     })
 
     with(tf$name_scope("input_reshape"), {
@@ -86,7 +88,7 @@ mnist_model <- function(hidden_units, seed) {
     with(tf$name_scope("dropout"), {
       tf$summary$scalar("dropout_keep_probability", keep_prob)
       # TensorFlow 2 asks for the share to drop, not the share to keep.
-      dropped <- tf$nn$experimental$general_dropout(hidden, 1 - keep_prob, batch$random)
+      dropped <- tf$nn$experimental$general_dropout(hidden, 1 - keep_prob, noise)
     })
 
     # The loss takes the values before softmax: the log of a softmax can turn into NaN.
@@ -111,5 +113,6 @@ mnist_model <- function(hidden_units, seed) {
     list(cross_entropy, accuracy)
   }
 
-  module(forward, layer1 = layer1, layer2 = layer2)
+  # Name every layer here. Only these are trained and saved.
+  as_module(forward, layer1 = layer1, layer2 = layer2)
 }

@@ -1,4 +1,4 @@
-# R's handles on the plumbing in python/tutor/training/, which both demos share.
+# R's handles on the parts of a model and its training, in python/tutor/training/.
 
 #' @importFrom tensorflow tf
 NULL
@@ -8,74 +8,52 @@ training <- function(name, convert = TRUE) {
   python_module(paste0("tutor.training.", name), convert = convert)
 }
 
-# TensorFlow wants 10L where R users write 10.
-whole <- function(x) {
-  if (!is.numeric(x) || length(x) != 1 || !isTRUE(x == round(x) && abs(x) < 2^31)) {
-    abort("`", deparse1(substitute(x)), "` must be one whole number, but it is ", deparse1(x), ".")
-  }
-  as.integer(x)
+#' Tie a function to its variables
+#'
+#' Makes a `tf$Module` that runs `forward` when you call it.
+#'
+#' @param forward A function.
+#' @param ... The variables and layers that `forward` uses, each with a name. They become the
+#'   module's parts, so `trainable_variables` and a checkpoint find them.
+#' @return A function that is also a `tf$Module`.
+#' @examples
+#' \donttest{
+#' load_tensorflow()
+#' slope <- tensorflow::tf$Variable(2)
+#' line <- as_module(function(x) slope * x, slope = slope)
+#' line(3)
+#' line$trainable_variables
+#' }
+#' @export
+as_module <- function(forward, ...) {
+  check_named(list(...), "as_module(forward, layer1 = layer1)")
+  with_tutor_errors(training("module")$as_module(forward, ...))
 }
 
-module <- function(forward, ...) training("module")$Module(forward, ...)
-
-adam <- function(variables, learning_rate) training("adam")$Adam(variables, learning_rate)
-
-new_run <- function(flags) {
-  if (sum(nzchar(names(flags))) < length(flags)) {
-    abort("Give each argument a name, as in train_mnist(max_steps = 200).")
+check_named <- function(values, example) {
+  if (sum(nzchar(names(values))) < length(values)) {
+    abort("Give each argument a name, as in ", example, ".")
   }
-  flags <- Map(check_flag, flags, names(flags))
-  # A wrong flag is refused before TensorFlow loads.
-  check <- python_module("tutor.training.flags", convert = FALSE)$check
-  flags <- with_tutor_errors(check(if (length(flags) > 0) flags else reticulate::dict()))
-  versions <- list(
-    r = as.character(getRversion()),
-    reticulate = as.character(utils::packageVersion("reticulate")),
-    r_tensorflow = as.character(utils::packageVersion("tensorflow"))
-  )
-  progress <- training("progress")
-  progress$print_in_r <- if (!progress$command$started_from_a_shell && !isatty(stdout())) {
-    function(text) {
-      writeLines(text)
-      utils::flush.console()
-    }
-  }
-  run <- with_tutor_errors(training("run")$Run("r", flags, versions))
-  # reticulate builds a new R function at each `run$train`, so look each part up only once.
-  parts <- c("flags", "strategy", "steps", "start", "train", "test", "end_step", "finish", "close")
-  sapply(parts, function(name) run[[name]], simplify = FALSE)
 }
 
-check_flag <- function(value, name) {
-  if (!is.null(value) && (!is.atomic(value) || length(value) != 1 || is.na(value))) {
-    abort("`", name, "` must be one value, but it is ", deparse1(value), ".")
-  }
-  if (is.character(value)) path.expand(value) else value # on Windows, Python has another ~
-}
-
-with_run <- function(run, code) {
-  on.exit(run$close())
-  invisible(with_tutor_errors(code)$`_asdict`())
-}
-
-run_steps <- function(run) {
-  steps <- run$steps
-  if (steps$start < steps$stop) steps$start:(steps$stop - 1L) else integer()
-}
-
-# What mnist_summaries.R does. Gives the exit status.
-demo_command <- function(words) {
-  if (!l10n_info()[["UTF-8"]] && all(validUTF8(words))) {
-    suppressWarnings(Sys.setlocale("LC_CTYPE", "C.UTF-8")) # or a Korean path would be garbled
-  }
-  tryCatch({
-    flags <- with_tutor_errors(python_module("tutor.training.command")$prepare(as.list(words)))
-    if (!is.null(flags)) do.call(train_mnist, flags)
-    0
-  }, tutor_error = function(error) {
-    message("Error: ", conditionMessage(error))
-    if (inherits(error, "tutor_diverged")) 1 else 2
-  }, interrupt = function(condition) 130)
+#' Make a fast Adam optimizer
+#'
+#' @param variables A list of the variables to train.
+#' @param learning_rate The size of a step.
+#' @return An optimizer. `optimizer$apply(gradients)` takes one step, and `optimizer$updates`
+#'   counts the steps so far.
+#' @examples
+#' \donttest{
+#' load_tensorflow()
+#' slope <- tensorflow::tf$Variable(2)
+#' optimizer <- fast_adam(list(slope), learning_rate = 0.1)
+#' optimizer$apply(list(1))
+#' slope
+#' }
+#' @export
+fast_adam <- function(variables, learning_rate) {
+  if (!inherits(learning_rate, "python.builtin.object")) learning_rate <- one_number(learning_rate)
+  training("adam")$fast_adam(variables, learning_rate)
 }
 
 #' Write a histogram summary, fast
@@ -99,9 +77,11 @@ demo_command <- function(words) {
 #' }
 #' @export
 fast_histogram <- function(name, data, step = NULL, buckets = 30, description = NULL) {
+  buckets <- one_whole(buckets, 1)
+  if (!inherits(step, "python.builtin.object")) step <- optional(step, one_whole)
   if (is.double(step)) step <- reticulate::import_builtins(convert = FALSE)$int(step)
   invisible(with_tutor_errors(
-    training("histogram")$fast_histogram(name, data, step, whole(buckets), description)
+    training("histogram")$fast_histogram(name, data, step, buckets, description)
   ))
 }
 
@@ -120,6 +100,6 @@ fast_histogram <- function(name, data, step = NULL, buckets = 30, description = 
 #' }
 #' @export
 load_mnist <- function(data_dir = NULL) {
-  if (!is.null(data_dir)) data_dir <- path.expand(data_dir)
+  data_dir <- optional(data_dir, one_path)
   with_tutor_errors(training("batches")$load_mnist(data_dir))$`_asdict`()
 }

@@ -1,4 +1,4 @@
-"""Regenerates docs/side-by-side.md from the twins' source.
+"""Regenerates, from the twins' source, docs/side-by-side.md and the files of `tutor demo`.
 
 usage: python3 run.py exec python tools/side_by_side.py
 """
@@ -8,7 +8,6 @@ import re
 from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
-PAGE = ROOT / "docs" / "side-by-side.md"
 TWINS = {
     "python/tutor/summaries.py": "R/summaries.R",
     "python/tutor/mnist/model.py": "R/model.R",
@@ -19,6 +18,52 @@ INTRODUCTION = """\
 
 This is all the code that is written twice, less its help texts. `tools/side_by_side.py` makes this
 page from the source, and a test fails when the two differ.
+"""
+PYTHON_COPY = '''\
+"""MNIST with summaries: 784 pixels -> 500 hidden units -> dropout -> 10 digits.
+
+This copy is yours to change. Its twin is mnist_summaries.R. To train both and compare their logs:
+
+    python mnist_summaries.py --max_steps 100
+    Rscript mnist_summaries.R --max_steps 100
+    tutor validate --level values --graph
+
+--help lists the flags. In a clone of tutor, put `python3 run.py exec` before each command.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import tutor
+
+tutor.load_tensorflow()  # without its start-up notices
+
+import tensorflow as tf  # noqa: E402
+
+
+{}
+
+
+if __name__ == "__main__":
+    tutor.run_from_shell(train_mnist)
+'''
+R_COPY = """\
+# MNIST with summaries: 784 pixels -> 500 hidden units -> dropout -> 10 digits.
+#
+# This copy is yours to change. Its twin is mnist_summaries.py. To train both and compare the logs:
+#
+#     python mnist_summaries.py --max_steps 100
+#     Rscript mnist_summaries.R --max_steps 100
+#     tutor validate --level values --graph
+#
+# --help lists the flags. In a clone of tutor, put `python3 run.py exec` before each command.
+
+library(tutor)
+library(tensorflow)
+
+{}
+
+run_from_shell(train_mnist)
 """
 
 
@@ -51,5 +96,30 @@ def page() -> str:
     return "\n".join(parts)
 
 
+def python_copy() -> str:
+    sources = [(ROOT / file).read_text(encoding="utf-8") for file in list(TWINS)[1:]]
+    bodies = [source[source.index("\ndef ") + 1 :].rstrip() for source in sources]
+    return PYTHON_COPY.format("\n\n\n".join(bodies))
+
+
+def r_copy() -> str:
+    sources = [(ROOT / file).read_text(encoding="utf-8") for file in list(TWINS.values())[1:]]
+    code = "\n".join(source.partition("\n\n")[2] for source in sources)
+    code = re.sub(r"^#' (.*)\n(#'.*\n)+", r"# \1.\n", code, flags=re.M)  # a help text's title stays
+    # The package checks its users' arguments, and loads TensorFlow for them. A script need not.
+    code = code.replace("one_whole(", "as.integer(").replace("  load_tensorflow()\n", "")
+    return R_COPY.format(code.rstrip())
+
+
+def generated() -> dict[Path, str]:
+    copies = ROOT / "python" / "tutor" / "mnist" / "handout"
+    return {
+        ROOT / "docs" / "side-by-side.md": page(),
+        copies / "mnist_summaries.py": python_copy(),
+        copies / "mnist_summaries.R": r_copy(),
+    }
+
+
 if __name__ == "__main__":
-    PAGE.write_bytes(page().encode())
+    for path, text in generated().items():
+        path.write_bytes(text.encode())

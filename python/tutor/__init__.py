@@ -18,15 +18,19 @@ _HOMES = {
     "doctor": "tutor.checkup.result",
     "grade_submissions": "tutor.classroom.grading.grade",
     "hand_in": "tutor.classroom.lessons.hand_in",
-    "inspect_log": "tutor.views.inspection",
+    "inspect_log": "tutor.api.inspect",
     "launch_board": "tutor.board.launch",
     "load_tensorflow": "tutor.quiet",
+    "open_run": "tutor.training.command",
     "read_log": "tutor.api.read",
+    "run_from_shell": "tutor.training.command",
     "validate_logs": "tutor.views.comparison",
     "write_report": "tutor.views.report",
 }
 
 _HOMES_WITH_TENSORFLOW = {
+    "as_module": "tutor.training.module",
+    "fast_adam": "tutor.training.adam",
     "fast_histogram": "tutor.training.histogram",
     "load_mnist": "tutor.training.batches",
     "nn_layer": "tutor.mnist.model",

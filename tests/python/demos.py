@@ -56,6 +56,18 @@ def assert_identical(a, b):
     assert result.identical, str(result)
 
 
+def assert_same_training(log, plain):
+    """On several devices, sums run in another order."""
+    scalars = ["*/mean", "*/stddev", "*/max", "*/min", "dropout/*", "cross_entropy/*", "accuracy/*"]
+    for options in [
+        {"level": "steps"},
+        {"level": "values", "tags": ["input_reshape/input"]},
+        {"level": "values", "tags": scalars, "rtol": 1e-3, "atol": 1e-5},
+    ]:
+        result = tutor.validate_logs(log, plain, **options)
+        assert result.ok, str(result)
+
+
 def snapshot(folder):
     files = (path for path in Path(folder).rglob("*") if path.is_file())
     return {path: hashlib.sha256(path.read_bytes()).digest() for path in files}

@@ -14,6 +14,7 @@ from demos import ROOT, manifest
 from event_files import read_events
 from tutor.logs import load_log
 
+pytestmark = pytest.mark.slow
 BOXES = {
     "input",
     "input_reshape",

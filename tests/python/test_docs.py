@@ -102,9 +102,10 @@ def test_links_lead_somewhere(page):
     assert page == PAGES[0] or f"docs/{page.name}" in PAGES[0].read_text("utf-8")
 
 
-def test_the_side_by_side_page_is_the_source():
+def test_the_side_by_side_page_and_the_demos_copies_are_the_source():
     tool = runpy.run_path(os.fspath(ROOT / "tools" / "side_by_side.py"))
-    assert tool["PAGE"].read_text("utf-8") == tool["page"](), "Run tools/side_by_side.py"
+    for path, text in tool["generated"]().items():
+        assert path.read_text("utf-8") == text, "Run tools/side_by_side.py"
 
 
 def test_both_languages_have_the_same_public_names_and_the_docs_list_them():

@@ -15,6 +15,7 @@ from tutor.training.flags import FIELDS, Flags, check, parse
     [
         ("--max_steps 5 --learning-rate=1e-2", {"max_steps": 5, "learning_rate": 0.01}),
         ("--max-steps=1e+05", {"max_steps": 100000}),
+        ("--log_dir -a", {"summaries_dir": "-a"}),
         ("--log_dir a=b", {"summaries_dir": "a=b"}),
         ("--fake_data --seed 1", {"fake_data": True, "seed": 1}),
         ("--fake_data=TRUE --resume=false", {"fake_data": True, "resume": False}),
@@ -31,6 +32,7 @@ def test_spellings(line, expected):
         ("--max_step 5", "Did you mean --max_steps"),
         ("--max_steps", "needs a value"),
         ("--max_steps 2.5", "whole number"),
+        ("--learning_rate -1e-3", "from 0 to"),
         ("--max_steps 0", "from 1 to"),
         ("--dropout 0", "KEEPING"),
         ("--learning_rate nan", "got 'nan'"),
@@ -67,6 +69,7 @@ def test_any_line_gives_good_flags_or_a_clear_error(words):
         assert 0 < flags.dropout <= 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("words", "status"), [(["--help"], 0), (["--dropout", "2"], 2)])
 def test_both_languages_answer_alike_without_tensorflow(tmp_path, words, status):
     (tmp_path / "tensorflow.py").write_text("raise SystemExit('TensorFlow was loaded')")

@@ -90,3 +90,11 @@ def test_it_writes_the_same_log(tmp_path):
 def test_zero_buckets_are_refused():
     with pytest.raises(tutor.TutorError, match="from 1 up"):
         tutor.fast_histogram("x", [1.0], step=0, buckets=0)
+
+
+def test_counting_stays_on_the_cpu_for_a_deterministic_gpu():
+    for size in (10, XLA_FROM_SIZE):
+        traced = traced_table.get_concrete_function(tf.zeros(size)).graph.as_graph_def()
+        (kernel,) = [f for f in traced.library.function if "histogram" in f.signature.name]
+        counters = [node for node in kernel.node_def if node.op in ("Bincount", "PartitionedCall")]
+        assert [node.device for node in counters] == ["/device:CPU:0"]

@@ -9,8 +9,7 @@ from demos import assert_identical, train
 from tutor.logs import load_log
 from tutor.mnist.model import mnist_model
 from tutor.training import recorder
-from tutor.training.adam import Adam
-from tutor.training.batches import Batch, Batches
+from tutor.training.batches import Batches
 from tutor.training.data import Digits, fake_digits
 
 
@@ -18,7 +17,7 @@ def test_loss_and_accuracy_match_numpy():
     digits = fake_digits()
     x, y = digits.test_images / np.float32(255), digits.test_labels.astype(np.int64)
     model = mnist_model(30, seed=3)
-    loss, accuracy = model(Batch(x, y, tf.constant(1, tf.int64), 3, len(y)), keep_prob=1.0)
+    loss, accuracy = model(x, y, keep_prob=1.0, noise=None)
     w1, w2 = model.layer1.weights.numpy(), model.layer2.weights.numpy()
     logits = np.maximum(x @ w1 + 0.1, 0) @ w2 + 0.1
     softmax = np.exp(logits) / np.exp(logits).sum(axis=1, keepdims=True)
@@ -30,7 +29,7 @@ def test_loss_and_accuracy_match_numpy():
 
 def test_adam_matches_keras():
     ours, theirs = tf.Variable([1.0, -2.0]), tf.Variable([1.0, -2.0])
-    adam, keras_adam = Adam([ours], 0.1), tf.keras.optimizers.Adam(0.1, epsilon=1e-8)
+    adam, keras_adam = tutor.fast_adam([ours], 0.1), tf.keras.optimizers.Adam(0.1, epsilon=1e-8)
     for _ in range(20):
         adam.apply([2 * ours])
         keras_adam.apply([2 * theirs], [theirs])
@@ -65,8 +64,7 @@ def test_layers_work_in_a_model_of_ones_own(tmp_path, wrap):
 def test_each_epoch_sees_each_image_once():
     images = np.repeat(np.arange(50, dtype=np.uint8), 784).reshape(50, 784)
     batches = Batches(Digits(images, images[:, 0], images, images[:, 0]), batch_size=15, seed=0)
-    steps = [step for step in range(1, 23) if step % 10]
-    epochs = np.concatenate([batches.train(step)[1] for step in steps]).reshape(6, 50)
+    epochs = np.concatenate([batches.batch(number)[1] for number in range(20)]).reshape(6, 50)
     assert all(sorted(epoch) == list(range(50)) for epoch in epochs)
     assert list(epochs[0]) != list(epochs[1])
 
@@ -75,7 +73,7 @@ def test_reruns_agree_and_timing_a_step_changes_nothing(tmp_path, monkeypatch):
     train(tmp_path / "timed", max_steps=102)
     train(tmp_path / "again", max_steps=102)
     assert_identical(tmp_path / "timed", tmp_path / "again")
-    monkeypatch.setattr(recorder.Recorder, "add_timings", lambda *_: None)
+    monkeypatch.setattr(recorder.Recorder, "log_timings", lambda *_: None)
     train(tmp_path / "untimed", max_steps=102)
     pair = tmp_path / "timed", tmp_path / "untimed"
     assert not tutor.validate_logs(*pair).ok

@@ -4,8 +4,11 @@ import os
 import subprocess
 import sys
 
+import pytest
+
 from demos import ROOT, assert_identical, finish, start, train
 
+pytestmark = pytest.mark.slow
 SERVE = """
 import sys, tutor
 print("url", tutor.launch_board(sys.argv[1]).url, flush=True)

@@ -29,6 +29,7 @@ def fields(value, path=""):
     return {(path, type(value))}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "command",
     [
@@ -42,6 +43,7 @@ def test_a_program_that_uses_every_public_name(tmp_path, command):
     assert result.stdout.endswith("The program ran to its end.\n"), result.stdout + result.stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("language", ["python", "r"])
 def test_a_run_resumes_as_if_unbroken(tmp_path, language):
     run = shutil.copytree(RELEASED / "run", tmp_path / "run")

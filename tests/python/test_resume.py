@@ -13,6 +13,7 @@ from demos import assert_identical, finish, manifest, snapshot, start, train
 from tutor import TutorError
 from tutor.training import checkpoints, folder
 
+pytestmark = pytest.mark.slow
 STEPS = 120
 KILLS = int(os.getenv("TUTOR_KILLS", "3"))
 

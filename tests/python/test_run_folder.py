@@ -25,6 +25,8 @@ from event_files import scalars, write_events
 from tutor import TutorError
 from tutor.logs import load_log
 
+pytestmark = pytest.mark.slow
+
 
 def steps(folder, run="train"):
     return list(load_log(folder).runs[run].series["accuracy/accuracy"].steps)
@@ -42,6 +44,24 @@ def test_a_rerun_replaces_only_its_own_files(tmp_path, monkeypatch):
     assert mine.items() <= snapshot(tmp_path).items()
     assert steps(tmp_path) == [1, 2, 3]
     assert len(list(tmp_path.glob("checkpoints/*.tutor-*"))) == 1
+
+
+def test_the_replaced_run_can_be_got_back(tmp_path, capsys):
+    log = tmp_path / "log"
+    train(log, seed=4, max_steps=11)
+    train(log, max_steps=2)  # --resume was forgotten
+    (kept,) = log.glob("*.zip")
+    assert f"--resume_from {kept}" in capsys.readouterr().out
+    assert len(list(log.rglob("*tfevents*"))) == 2  # all that TensorBoard can see
+    train(log, resume_from=kept, max_steps=13)
+    train(tmp_path / "unbroken", seed=4, max_steps=13)
+    assert_identical(log, tmp_path / "unbroken")
+    (kept,) = log.glob("*.zip")  # --resume_from keeps what it replaces, too
+    assert steps(kept) == [1, 2]
+
+    kept.write_bytes(kept.read_bytes()[:1000])
+    with pytest.raises(TutorError, match="cannot be unpacked"):
+        train(log, resume_from=kept)
 
 
 @pytest.fixture(scope="module")
@@ -80,7 +100,7 @@ def test_other_event_files_get_a_refusal(tmp_path, run):
     [
         ("[1", "damaged"),
         (json.dumps({"format": "tutor-run", "version": 1, "id": "0" * 8, "step": 0}), "damaged"),
-        (json.dumps({"format": "tutor-run", "version": 2}), "Upgrade tutor"),
+        (json.dumps({"format": "tutor-run", "version": 2}), "Update tutor"),
     ],
 )
 def test_a_manifest_that_we_cannot_read_is_kept(tmp_path, content, message):

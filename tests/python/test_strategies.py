@@ -6,22 +6,10 @@ import socket
 
 import pytest
 
-import tutor
-from demos import COMMANDS, assert_identical, finish, manifest, start, train
+from demos import COMMANDS, assert_identical, assert_same_training, finish, manifest, start, train
 from tutor import TutorError
 
-SCALARS = ["*/mean", "*/stddev", "*/max", "*/min", "dropout/*", "cross_entropy/*", "accuracy/*"]
-
-
-def assert_same_training(log, tmp_path, steps):
-    plain = train(tmp_path / "plain", max_steps=steps).summaries_dir
-    for options in [
-        {"level": "steps"},
-        {"level": "values", "tags": ["input_reshape/input"]},
-        {"level": "values", "tags": SCALARS, "rtol": 1e-3, "atol": 1e-5},
-    ]:
-        result = tutor.validate_logs(log, plain, **options)
-        assert result.ok, str(result)
+pytestmark = pytest.mark.slow
 
 
 def test_mirrored_with_uneven_shares(tmp_path):
@@ -29,7 +17,7 @@ def test_mirrored_with_uneven_shares(tmp_path):
         flags = {"strategy": "mirrored", "replicas": 3, "max_steps": 100}
         assert finish(start(language, tmp_path / language, **flags))[1] == ""
     assert_identical(tmp_path / "python", tmp_path / "r")
-    assert_same_training(tmp_path / "r", tmp_path, 100)
+    assert_same_training(tmp_path / "r", train(tmp_path / "plain", max_steps=100).summaries_dir)
 
 
 def tf_configs():
@@ -66,7 +54,8 @@ def test_r_workers_end_when_one_dies_and_python_workers_resume(tmp_path):
     assert "Resuming after" in finish(chief)[0]
     assert "The chief worker has the logs" in finish(other)[0]
     assert not (tmp_path / "worker1").exists()
-    assert_same_training(tmp_path / "worker0", tmp_path, steps)
+    train(tmp_path / "plain", max_steps=steps)
+    assert_same_training(tmp_path / "worker0", tmp_path / "plain")
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 """`python -m tutor.mnist [flags]`"""
 
 import tutor
-from tutor.training.command import main
 
-main(lambda flags: tutor.train_mnist(**flags))
+# The lambda keeps TensorFlow from loading before the flags are checked.
+tutor.run_from_shell(lambda **flags: tutor.train_mnist(**flags))

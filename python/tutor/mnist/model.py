@@ -4,10 +4,7 @@ from collections.abc import Callable
 
 import tensorflow as tf
 
-from tutor.summaries import variable_summaries
-from tutor.training.batches import Batch
-from tutor.training.histogram import fast_histogram
-from tutor.training.module import Module
+import tutor
 
 
 def weight_variable(shape: list[int], seed: int, layer_name: str) -> tf.Variable:
@@ -29,7 +26,7 @@ def nn_layer(
     layer_name: str,
     act: Callable[[tf.Tensor], tf.Tensor] = tf.nn.relu,
     seed: int = 0,
-) -> Module:
+) -> tf.Module:
     """Make a dense layer that logs its weights, biases and activations under `layer_name`.
 
     Make it once, outside any `tf.function`. Then `layer(x)` gives `act(x @ weights + biases)`,
@@ -45,29 +42,29 @@ def nn_layer(
     def forward(inputs: tf.Tensor, logits: bool = False) -> tf.Tensor:
         with tf.name_scope(layer_name):
             with tf.name_scope("weights"):
-                variable_summaries(weights)
+                tutor.variable_summaries(weights)
             with tf.name_scope("biases"):
-                variable_summaries(biases)
+                tutor.variable_summaries(biases)
             with tf.name_scope("Wx_plus_b"):
                 inputs = tf.cast(inputs, tf.float32)  # [batch, input_dim]
                 preactivate = tf.nn.bias_add(tf.matmul(inputs, weights), biases)
-                fast_histogram("pre_activations", preactivate)
+                tutor.fast_histogram("pre_activations", preactivate)
             activations = act(preactivate)  # [batch, output_dim]
-            fast_histogram("activations", activations)
+            tutor.fast_histogram("activations", activations)
         return preactivate if logits else activations
 
-    return Module(forward, weights=weights, biases=biases)
+    return tutor.as_module(forward, weights=weights, biases=biases)
 
 
-def mnist_model(hidden_units: int, seed: int) -> Module:
+def mnist_model(hidden_units: int, seed: int) -> tf.Module:
     """Make the network. Called on a batch, it logs all 28 tags and gives the loss and accuracy."""
     layer1 = nn_layer(784, hidden_units, "layer1", tf.nn.relu, seed)
     layer2 = nn_layer(hidden_units, 10, "layer2", tf.nn.softmax, seed)
 
-    def forward(batch: Batch, keep_prob: float) -> list[tf.Tensor]:
+    def forward(images: tf.Tensor, labels: tf.Tensor, keep_prob: float, noise: Callable) -> list:
         with tf.name_scope("input"):
-            x = tf.identity(batch.images, name="x-input")  # [batch, 784]
-            y = tf.identity(batch.labels, name="y-input")  # [batch]
+            x = tf.identity(images, name="x-input")  # [batch, 784]
+            y = tf.identity(labels, name="y-input")  # [batch]
 
         with tf.name_scope("input_reshape"):
             digits = tf.reshape(x[:10], [-1, 28, 28, 1])
@@ -78,7 +75,7 @@ def mnist_model(hidden_units: int, seed: int) -> Module:
         with tf.name_scope("dropout"):
             tf.summary.scalar("dropout_keep_probability", keep_prob)
             # TensorFlow 2 asks for the share to drop, not the share to keep.
-            dropped = tf.nn.experimental.general_dropout(hidden, 1 - keep_prob, batch.random)
+            dropped = tf.nn.experimental.general_dropout(hidden, 1 - keep_prob, noise)
 
         # The loss takes the values before softmax: the log of a softmax can turn into NaN.
         logits = layer2(dropped, logits=True)  # [batch, 10]
@@ -97,4 +94,5 @@ def mnist_model(hidden_units: int, seed: int) -> Module:
 
         return [cross_entropy, accuracy]
 
-    return Module(forward, layer1=layer1, layer2=layer2)
+    # Name every layer here. Only these are trained and saved.
+    return tutor.as_module(forward, layer1=layer1, layer2=layer2)

@@ -1,49 +1,77 @@
-"""The training step, the test step and the loop. Twin: R/train.R."""
+"""The writers, the two steps, the checkpoint and the loop. Twin: R/train.R."""
 
 from typing import Any
 
 import tensorflow as tf
 
+import tutor
 from tutor.mnist.model import mnist_model
-from tutor.training.adam import Adam
-from tutor.training.batches import Batch
-from tutor.training.module import Module
-from tutor.training.run import Result, Run
 
 
-def train_step(run: Run, model: Module, optimizer: Adam, batch: Batch) -> list[tf.Tensor]:
-    with run.train_writer.as_default(step=batch.step), tf.GradientTape() as tape:
-        cross_entropy, accuracy = model(batch, keep_prob=run.flags.dropout)
-    with tf.name_scope("train"):
-        gradients = tape.gradient(cross_entropy, model.trainable_variables)
-        optimizer.apply(gradients)
-    return [cross_entropy, accuracy]
+def step_inputs(rows: int) -> list[tf.TensorSpec]:
+    return [
+        tf.TensorSpec([rows, 784], tf.float32),  # images
+        tf.TensorSpec([rows], tf.int64),  # labels
+        tf.TensorSpec([], tf.int64),  # step
+    ]
 
 
-def test_step(run: Run, model: Module, batch: Batch) -> list[tf.Tensor]:
-    with run.test_writer.as_default(step=batch.step):
-        return model(batch, keep_prob=1.0)
-
-
-def train_mnist(**flags: Any) -> Result:
+def train_mnist(**flags: Any) -> Any:
     """Train the network, and write its log to `train/` and `test/` in `summaries_dir`.
 
-    The arguments are the demo's flags, as in `train_mnist(max_steps=200, dropout=0.5)`;
-    `python -m tutor.mnist --help` lists them. The result has the `summaries_dir`, the last `step`
-    and the last test `accuracy`.
+    The arguments are the demo's flags, as in `train_mnist(max_steps=200, dropout=0.5)`. The result
+    has the `summaries_dir`, the last `step` and the last test `accuracy`.
     """
-    with Run("python", flags) as run:
+    with tutor.open_run(flags) as run:  # checks the flags, loads the data and locks the folder
         with run.strategy.scope():
             model = mnist_model(run.flags.hidden_units, run.flags.seed)
-            optimizer = Adam(model.trainable_variables, run.flags.learning_rate)
+            optimizer = tutor.fast_adam(model.trainable_variables, run.flags.learning_rate)
+        last_step = tf.Variable(0, dtype=tf.int64)
+        checkpoint = tf.train.Checkpoint(model=model, optimizer=optimizer, step=last_step)
 
-        # Opens the two writers, and traces each step into a graph with tf.function.
-        run.start(model, optimizer, train_step, test_step)
+        # The suffix marks the files as this run's. The queue holds all of a step's summaries.
+        def new_writer(name: str) -> tf.summary.SummaryWriter:
+            folder = f"{run.log_dir}/{name}"
+            return tf.summary.create_file_writer(folder, filename_suffix=run.suffix, max_queue=1000)
+
+        train_writer = new_writer("train")
+        test_writer = new_writer("test")
+
+        # tf.function runs a step's code once, to trace a graph. After that, only the graph runs.
+        # AutoGraph is off because it cannot read R. For an `if` on a tensor, use tf.cond.
+        @tf.function(input_signature=step_inputs(run.flags.batch_size), autograph=False)
+        def train_step(images: tf.Tensor, labels: tf.Tensor, step: tf.Tensor) -> tf.Tensor:
+            with train_writer.as_default(step), tf.GradientTape() as tape:
+                loss, _ = model(images, labels, run.flags.dropout, run.noise(step))
+            with tf.name_scope("train"):
+                gradients = tape.gradient(loss, model.trainable_variables)
+                optimizer.apply(gradients)
+            return loss
+
+        @tf.function(input_signature=step_inputs(len(run.test_labels)), autograph=False)
+        def test_step(images: tf.Tensor, labels: tf.Tensor, step: tf.Tensor) -> list[tf.Tensor]:
+            with test_writer.as_default(step):
+                return model(images, labels, 1.0, run.noise(step))
+
+        # This logs the graph. With --resume, it gives the path of the newest checkpoint.
+        saved = run.start(train_step, checkpoint, [train_writer, test_writer])
+        if saved is not None:
+            checkpoint.read(saved)
+        train_step = run.distribute(train_step, optimizer)  # changes it only for --strategy
 
         for step in run.steps:
             if step % 10 == 0:
-                metrics = run.test(step)  # test_step on all the test images
+                loss, accuracy = test_step(run.test_images, run.test_labels, step)
+                run.report_accuracy(accuracy)
             else:
-                metrics = run.train(step)  # train_step on the next batch
-            run.end_step(step, metrics)  # progress, checkpoints, Ctrl-C
+                images, labels = run.batch(optimizer.updates)  # [batch, 784] and [batch]
+                if step % 100 == 99:
+                    run.log_timings(images, labels, step)
+                loss = train_step(images, labels, step)
+
+            time_to_save = run.end_step(step, loss)  # also true at the end, and after Ctrl-C
+            if time_to_save:
+                last_step.assign(step)
+                path = checkpoint.write(run.checkpoint_path())
+                run.keep_checkpoint(path)
         return run.finish()

@@ -4,7 +4,17 @@ from collections.abc import Sequence
 
 import tensorflow as tf
 
+from tutor.errors import TutorError
+
 BETA1, BETA2, EPSILON = 0.9, 0.999, 1e-8
+
+
+def fast_adam(variables: Sequence[tf.Variable], learning_rate: float) -> "Adam":
+    """Make an Adam optimizer for `variables`.
+
+    `optimizer.apply(gradients)` takes one step, and `optimizer.updates` counts the steps so far.
+    """
+    return Adam(variables, learning_rate)
 
 
 class Adam(tf.Module):
@@ -26,6 +36,11 @@ class Adam(tf.Module):
             for variable, m, v, gradient in zip(
                 self.targets, self.m, self.v, gradients, strict=True
             ):
+                if gradient is None:
+                    raise TutorError(
+                        f"The loss does not depend on {variable.name}, so it cannot be trained. "
+                        "Use its layer's result in the model, or leave the layer out."
+                    )
                 tf.raw_ops.ResourceApplyAdam(
                     var=variable.handle,
                     m=m.handle,
@@ -41,5 +56,5 @@ class Adam(tf.Module):
 
 
 def _slot(variable: tf.Variable, name: str) -> tf.Variable:
-    owner = variable.name.rsplit("/", 1)[0]
+    owner = variable.name.removesuffix(":0").rsplit("/", 1)[0]
     return tf.Variable(tf.zeros(variable.shape), trainable=False, name=f"{name}/{owner}")

@@ -1,7 +1,8 @@
-"""Which images each step sees. It depends on the seed and the step alone, so a run can resume."""
+"""A step's images and random numbers. They carry no state, so a run can resume."""
 
 import functools
-from dataclasses import dataclass
+import itertools
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -10,46 +11,39 @@ import tensorflow as tf
 from tutor.training.data import Digits, read_digits
 
 
-@dataclass
-class Batch:
-    """One step's input, or one replica's rows of it."""
-
-    images: tf.Tensor  # [rows, 784], from 0 to 1
-    labels: tf.Tensor  # [rows]
-    step: tf.Tensor
-    seed: int
-    full_size: int
-    first_row: int | tf.Tensor = 0
-
-    def random(self, shape: tf.Tensor, dtype: tf.DType) -> tf.Tensor:
-        """Uniform noise that is the same for an image whichever replica gets it."""
-        seed = tf.stack([tf.constant(self.seed, tf.int64), -self.step])  # weights use seeds >= 0
-        noise = tf.random.stateless_uniform([self.full_size, shape[1]], seed, dtype=dtype)
-        return tf.slice(noise, [self.first_row, 0], shape)
-
-    def rows(self, first: int | tf.Tensor, count: int) -> "Batch":
-        images = tf.slice(self.images, [first, 0], [count, 784])
-        labels = tf.slice(self.labels, [first], [count])
-        return Batch(images, labels, self.step, self.seed, self.full_size, first)
-
-
 class Batches:
     """Goes through the training set in a new order each epoch."""
 
     def __init__(self, digits: Digits, batch_size: int, seed: int) -> None:
-        self.digits, self.batch_size, self.seed = digits, batch_size, seed
-        self.test = _tensors(digits.test_images, digits.test_labels)
+        self._digits, self._batch_size, self._seed = digits, batch_size, seed
+        self.first_row: int | tf.Tensor = 0  # of a replica's share, while it is traced
 
-    def train(self, step: int) -> tuple[tf.Tensor, tf.Tensor]:
-        size = len(self.digits.train_labels)
-        earlier_batches = step - 1 - (step - 1) // 10  # every tenth step tests instead
-        epoch, first = divmod(earlier_batches * self.batch_size, size)
-        rows = _order(size, self.seed, epoch)[first : first + self.batch_size]
-        if len(rows) < self.batch_size:
-            rows = np.append(
-                rows, _order(size, self.seed, epoch + 1)[: self.batch_size - len(rows)]
-            )
-        return _tensors(self.digits.train_images[rows], self.digits.train_labels[rows])
+    def batch(self, number: int | tf.Variable) -> tuple[tf.Tensor, tf.Tensor]:
+        """The images and labels of the batch with this number, counted from 0."""
+        images, labels = self._digits.train_images, self._digits.train_labels
+        size, seed = len(labels), self._seed
+        epoch, first = divmod(int(tf.convert_to_tensor(number)) * self._batch_size, size)
+        rows = _order(size, seed, epoch)[first : first + self._batch_size]
+        if missing := self._batch_size - len(rows):
+            rows = np.append(rows, _order(size, seed, epoch + 1)[:missing])
+        return as_tensors(images[rows], labels[rows])
+
+    def noise(self, step: tf.Tensor) -> Callable[..., tf.Tensor]:
+        """A source of uniform random numbers for this step. Each call gives other numbers."""
+        seeds = itertools.count(self._seed, 2**31)
+
+        def uniform(shape: tf.Tensor, dtype: tf.DType = tf.float32) -> tf.Tensor:
+            # The first weights have seeds whose second number is not negative.
+            seed = tf.stack([tf.constant(next(seeds), tf.int64), -step])
+            # Draw for the whole batch, so that an image gets the same on whichever replica.
+            shape = tf.convert_to_tensor(shape)
+            known = tf.get_static_value(shape)
+            rows = max(self._batch_size, 0 if known is None else int(known[0]))
+            rest = [shape[axis] for axis in range(1, shape.shape[0])]
+            numbers = tf.random.stateless_uniform([rows, *rest], seed, dtype=dtype)
+            return tf.slice(numbers, [self.first_row] + [0] * len(rest), shape)
+
+        return uniform
 
 
 @functools.lru_cache(maxsize=2)
@@ -58,7 +52,7 @@ def _order(size: int, seed: int, epoch: int) -> np.ndarray:
     return np.random.RandomState([seed, epoch]).permutation(size)
 
 
-def _tensors(images: np.ndarray, labels: np.ndarray) -> tuple[tf.Tensor, tf.Tensor]:
+def as_tensors(images: np.ndarray, labels: np.ndarray) -> tuple[tf.Tensor, tf.Tensor]:
     return tf.constant(images / np.float32(255)), tf.constant(labels.astype(np.int64))
 
 
@@ -75,5 +69,5 @@ def load_mnist(data_dir: str | None = None) -> Mnist:
     Images are float32 rows of 784 pixels from 0 to 1. Labels are int64 digits.
     """
     digits = read_digits(data_dir)
-    train = _tensors(digits.train_images, digits.train_labels)
-    return Mnist(*train, *_tensors(digits.test_images, digits.test_labels))
+    train = as_tensors(digits.train_images, digits.train_labels)
+    return Mnist(*train, *as_tensors(digits.test_images, digits.test_labels))

@@ -8,15 +8,13 @@ import hashlib
 import json
 import re
 import shutil
-import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import tensorflow as tf
-
 from tutor.errors import TutorError
-from tutor.training.folder import RunFolder, read_versioned
+from tutor.logs.manifests import read_versioned
+from tutor.training.folder import RunFolder
 
 VERSION = 1
 KEEP = 3
@@ -28,30 +26,27 @@ class Saved:
     source: RunFolder
     state: dict[str, Any]
 
-    def restore(self, checkpoint: tf.train.Checkpoint) -> None:
-        # TensorFlow reads a path as a pattern, and so finds nothing in a folder named "run [1]".
-        with tempfile.TemporaryDirectory() as plain:
-            for file in self.path.glob("variables.*"):
-                shutil.copyfile(file, Path(plain, file.name))
-            checkpoint.read(str(Path(plain, "variables"))).assert_consumed()
+    def copy_variables(self, folder: Path) -> None:
+        for file in self.path.glob("variables.*"):
+            shutil.copyfile(file, folder / file.name)
 
 
-def save(folder: RunFolder, checkpoint: tf.train.Checkpoint, state: dict[str, Any]) -> None:
+def place(folder: RunFolder, step: int) -> Path:
+    return folder.path / "checkpoints" / f"step-{step:06d}{folder.suffix}"
+
+
+def seal(folder: RunFolder, path: Path, state: dict[str, Any]) -> None:
     """The manifest's step is raised last: up to then, a resume overlooks the new checkpoint."""
-    path = folder.path / "checkpoints" / f"step-{state['step']:06d}{folder.suffix}"
-    path.mkdir()
-    checkpoint.step.assign(state["step"])
-    checkpoint.write(str(path / "variables"))
     about = {"format": "tutor-checkpoint", "version": VERSION, "events": folder.event_sizes()}
     (path / "state.json").write_text(json.dumps(about | state, indent=2), encoding="utf-8")
     (path / "SHA256SUMS").write_bytes(_checksums(path))
     folder.write_manifest(step=state["step"])
-    for _, old in _ours(folder)[KEEP:]:
+    for _, old in ours(folder)[KEEP:]:
         shutil.rmtree(old)
 
 
 def remove_after(folder: RunFolder, step: int) -> None:
-    for saved_step, path in _ours(folder):
+    for saved_step, path in ours(folder):
         if saved_step > step:
             shutil.rmtree(path)
 
@@ -60,14 +55,15 @@ def newest(folder: RunFolder) -> tuple[Saved | None, list[str]]:
     """The newest checkpoint that is whole, and what is wrong with each newer one."""
     last_step = folder.manifest.get("step", 0)
     problems = []
-    for step, path in _ours(folder):
+    for step, path in ours(folder):
         if step > last_step:
             continue
         sums = path / "SHA256SUMS"
         if not sums.is_file() or sums.read_bytes() != _checksums(path) or not sums.stat().st_size:
             problems.append(f"The checkpoint {path} is damaged.")
             continue
-        state = read_versioned(path / "state.json", "tutor-checkpoint", VERSION)
+        with (path / "state.json").open("rb") as stream:
+            state = read_versioned(stream, stream.name, "tutor-checkpoint", VERSION)
         sizes = folder.event_sizes()
         if short := [name for name, size in state["events"].items() if sizes.get(name, -1) < size]:
             problems.append(f"{folder.path / short[0]} no longer reaches step {step}.")
@@ -81,7 +77,7 @@ def newest(folder: RunFolder) -> tuple[Saved | None, list[str]]:
     return None, problems
 
 
-def _ours(folder: RunFolder) -> list[tuple[int, Path]]:
+def ours(folder: RunFolder) -> list[tuple[int, Path]]:
     """Our checkpoints and their steps, the newest first."""
     paths = (folder.path / "checkpoints").glob("step-*")
     matches = [(re.fullmatch(rf"step-(\d+){folder.suffix}", path.name), path) for path in paths]

@@ -1,86 +1,58 @@
-"""What the two demos' command lines share. Flags are checked before TensorFlow loads."""
+"""The two ways into a run: from a function, and from a shell. Flags are checked before all else."""
 
-import ctypes
-import gc
-import io
 import os
 import sys
-from collections.abc import Callable
-from typing import Any, NoReturn
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, Any
 
 from tutor.errors import Diverged, TutorError
 from tutor.quiet import load_tensorflow
-from tutor.training import flags
+from tutor.training import progress, shortcuts
+from tutor.training.flags import check, parse, usage
 
-M_TRIM_THRESHOLD, M_MMAP_THRESHOLD, M_ARENA_MAX = -1, -3, -8  # from glibc's malloc.h
+if TYPE_CHECKING:
+    from tutor.training.run import TrainingRun
 
-started_from_a_shell = False
+
+def open_run(flags: Mapping[str, Any]) -> "TrainingRun":
+    """Check the demo's flags, load the data and lock the log's folder, for a loop of your own.
+
+    Use it as `with open_run(flags) as run:`. `tutor demo DIR` writes a whole example.
+    """
+    given = check(dict(flags))
+    load_tensorflow()
+    from tutor.training.run import TrainingRun
+
+    return TrainingRun(given, "python", {})
+
+
+def run_from_shell(train: Callable[..., object]) -> None:
+    """Call `train` with the flags of the command line. A failure sets the demo's exit status."""
+    given = None
+    try:
+        if (given := prepare(sys.argv[1:])) is not None:
+            train(**given)
+        status = 0
+    except TutorError as error:
+        print(f"Error: {error}", file=sys.stderr, flush=True)
+        status = 1 if isinstance(error, Diverged) else 2
+    except KeyboardInterrupt:
+        status = 130
+    if given and given.get("strategy") == "multiworker":
+        os._exit(status)  # TensorFlow's own shutdown would wait for workers that are gone
+    if status:
+        sys.exit(status)
 
 
 def prepare(words: list[str]) -> dict[str, Any] | None:
     """The flags to train with, or None once the help has been shown."""
-    global started_from_a_shell
-    started_from_a_shell = True
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+    progress.start_from_a_shell()
     if "--help" in words or "-h" in words:
-        print(flags.usage(), flush=True)
+        print(usage(), flush=True)
         return None
-    given = flags.parse(words)
-    _load_tensorflow_quickly(with_mnist=not (given.get("fake_data") or given.get("data_dir")))
-    return given
-
-
-def _load_tensorflow_quickly(with_mnist: bool) -> None:
-    """Shortcuts that are safe only in a process that does nothing but run the demo."""
-    if sys.platform == "linux":
-        _reuse_memory()
-        sys.setdlopenflags(os.RTLD_LAZY)  # look up only those C++ functions that get called
-    gc.disable()  # importing makes a million objects and no garbage
-    # TensorFlow imports Keras, and with it pandas and matplotlib, to register optimizers that the
-    # demo does not use. It carries on when that one import fails.
-    sys.modules["keras.src.optimizers"] = None  # type: ignore[assignment]
+    given = parse(words)
     try:
-        if with_mnist:
-            from tutor.training.data import read_ahead  # it needs NumPy, which --help does not
-
-            read_ahead()
-        load_tensorflow()
+        shortcuts.load_quickly(with_mnist=not (given.get("fake_data") or given.get("data_dir")))
     except ImportError as error:
         raise TutorError(f"TensorFlow did not load: {error}. Run `tutor doctor`.") from error
-    finally:
-        del sys.modules["keras.src.optimizers"]
-        gc.freeze()
-        gc.enable()
-
-
-def _reuse_memory() -> None:
-    """Has the C library keep one pool of freed memory, and serve the test step's tensors from it.
-
-    Left alone, it keeps a pool for each of TensorFlow's threads, yet hands large blocks back to
-    the system, which then has to clear 60 MB anew for each test step.
-    """
-    mallopt = ctypes.CDLL(None).mallopt
-    mallopt(M_ARENA_MAX, 1)
-    mallopt(M_MMAP_THRESHOLD, 32 << 20)
-    mallopt(M_TRIM_THRESHOLD, 256 << 20)
-
-
-def _leave(status: int) -> NoReturn:
-    """Exits at once. Our files are closed, and TensorFlow's own shutdown may wait on workers."""
-    sys.stdout.flush()
-    sys.stderr.flush()
-    os._exit(status)
-
-
-def main(train: Callable[[dict[str, Any]], object]) -> NoReturn:
-    try:
-        given = prepare(sys.argv[1:])
-        if given is not None:
-            train(given)
-    except TutorError as error:
-        print(f"Error: {error}", file=sys.stderr)
-        _leave(1 if isinstance(error, Diverged) else 2)
-    except KeyboardInterrupt:
-        _leave(130)
-    _leave(0)
+    return given

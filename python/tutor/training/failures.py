@@ -10,28 +10,32 @@ from tutor.errors import TutorError
 
 DISK_FAILURE = re.compile(
     "No space left on device|Disk quota exceeded|File too large|Permission denied"
-    "|Read-only file system|Input/output error|No such file or directory|Could not .* events file"
+    "|Read-only file system|Input/output error|Could not .* events file"
 )
 
 
+def explain(error: BaseException | None, folder: str, several_workers: bool) -> None:
+    """Raises a TutorError for those failures. Any other is a bug, and is left to show as it is."""
+    if not isinstance(error, tf.errors.OpError | MemoryError):
+        return
+    if reason := DISK_FAILURE.search(str(error)):
+        raise _cannot_write(folder, reason[0]) from error
+    if isinstance(error, tf.errors.ResourceExhaustedError | MemoryError):
+        raise TutorError("Memory ran out. Lower --hidden_units or --batch_size.") from error
+    if several_workers and not isinstance(error, tf.errors.InvalidArgumentError):
+        raise TutorError(
+            "Lost contact with another worker: it stopped, or cannot be reached. "
+            "Check it and TF_CONFIG's addresses, then start all workers again with --resume."
+        ) from error
+
+
 @contextmanager
-def explained(folder: str, several_workers: bool) -> Iterator[None]:
-    """Turns those failures into a TutorError. Any other is a bug, and shows as it is."""
+def writing_to(folder: str) -> Iterator[None]:
+    """For our own writes. An OSError elsewhere in a student's program is not about this folder."""
     try:
         yield
     except OSError as error:
         raise _cannot_write(folder, error.strerror or str(error)) from error
-    except (tf.errors.OpError, MemoryError) as error:
-        if reason := DISK_FAILURE.search(str(error)):
-            raise _cannot_write(folder, reason[0]) from error
-        if isinstance(error, tf.errors.ResourceExhaustedError | MemoryError):
-            raise TutorError("Memory ran out. Lower --hidden_units or --batch_size.") from error
-        if several_workers:
-            raise TutorError(
-                "Lost contact with another worker: it stopped, or cannot be reached. "
-                "Check it and TF_CONFIG's addresses, then start all workers again with --resume."
-            ) from error
-        raise
 
 
 def _cannot_write(folder: str, reason: str) -> TutorError:

@@ -1,11 +1,11 @@
 """The demo's flags: defaults, limits, and reading them from a command line or a function call."""
 
+import argparse
 import dataclasses
 import difflib
 import numbers
 import os
 import re
-import textwrap
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -31,9 +31,7 @@ class Flags:
     seed: int = flag(0, "decides the first weights, the batches and the dropout", 0, 2**31 - 1)
     batch_size: int = flag(100, "images in each training step", 1, 10**6)
     hidden_units: int = flag(500, "width of the hidden layer", 1, 10_000)
-    summaries_dir: str = flag(
-        "", "the folder that gets train/ and test/; also --log_dir (tmp/mnist_logs/LANGUAGE)"
-    )
+    summaries_dir: str = flag("", "the folder that gets train/ and test/ (tmp/mnist_logs/LANGUAGE)")
     data_dir: str = flag("", "your own MNIST-shaped data, as IDX, NPZ or CSV (the bundled MNIST)")
     fake_data: bool = flag(False, "use a small made-up data set")
     checkpoint_every: int = flag(100, "steps between checkpoints; 0 for the end only", 0, 10**9)
@@ -47,44 +45,52 @@ class Flags:
 FIELDS = {each.name: each for each in dataclasses.fields(Flags)}
 
 
-def usage() -> str:
-    lines = ["Trains a network on MNIST, and writes a log for TensorBoard.", ""]
-    lines += [
-        "usage: python -m tutor.mnist [flags]",
-        "   or: Rscript mnist_summaries.R [flags]",
-        "",
-    ]
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        usage="python -m tutor.mnist [flags]\n   or: Rscript mnist_summaries.R [flags]",
+        description="Trains a network on MNIST, and writes a log for TensorBoard.",
+        epilog="Write --name value or --name=value, with _ or -.",
+        argument_default=argparse.SUPPRESS,
+        add_help=False,
+        allow_abbrev=False,
+        exit_on_error=False,
+    )
     for name, each in FIELDS.items():
-        value = {int: " N", float: " X", bool: ""}.get(type(each.default), " DIR")
-        left = f"  --{name}{' NAME' if name == 'strategy' else value}".ljust(24)
-        text = each.metadata["help"] + (
-            f" ({each.default})" if value and each.default != "" else ""
-        )
-        lines += textwrap.wrap(text, 80, initial_indent=left, subsequent_indent=" " * 24)
-    return "\n".join([*lines, "", "Write --name value or --name=value, with _ or -."])
+        names = [f"--{name}", "--log_dir"] if name == "summaries_dir" else [f"--{name}"]
+        text = each.metadata["help"] + (f" ({each.default})" if each.type in (int, float) else "")
+        if each.type is bool:
+            parser.add_argument(*names, nargs="?", const=True, metavar="TRUE", help=text)
+        else:
+            kind = {int: "N", float: "X"}.get(type(each.default), "NAME" if each.default else "DIR")
+            parser.add_argument(*names, metavar=kind, help=text)
+    return parser
+
+
+def usage() -> str:
+    return _parser().format_help().rstrip()
 
 
 def parse(words: list[str]) -> dict[str, Any]:
     """The flags that a command line gives, checked."""
-    given: dict[str, Any] = {}
-    words = list(words)
-    while words:
-        word = words.pop(0)
-        if not word.startswith("--"):
-            raise TutorError(
-                f"Expected a flag such as --max_steps, but got {word!r}. "
-                "Put quotes around a path that has spaces."
-            )
-        spelling, equals, value = word[2:].partition("=")
-        name = _known(spelling)
-        if not equals and FIELDS[name].type is bool:
-            value = words.pop(0) if words and words[0].lower() in TRUTH else "true"
-        elif not equals:
-            if not words or words[0].startswith("--"):
-                raise TutorError(f"--{name} needs a value: {FIELDS[name].metadata['help']}.")
-            value = words.pop(0)
-        given[name] = value
-    return check(given)
+    spelt: list[str] = []
+    for word in words:
+        if word.startswith("--"):
+            name, equals, value = word[2:].partition("=")
+            spelt.append(f"--{_known(name)}{equals}{value}")
+        elif word.startswith("-") and spelt and spelt[-1][2:] in FIELDS:
+            spelt[-1] += f"={word}"  # argparse would take -1e-3 for a flag
+        else:
+            spelt.append(word)
+    try:
+        given, rest = _parser().parse_known_args(spelt)
+    except argparse.ArgumentError as error:
+        raise TutorError(f"{error.argument_name} needs a value. --help explains it.") from None
+    if rest:
+        raise TutorError(
+            f"Expected a flag such as --max_steps, but got {rest[0]!r}. "
+            "Put quotes around a path that has spaces."
+        )
+    return check(vars(given))
 
 
 def check(given: dict[str, Any]) -> dict[str, Any]:

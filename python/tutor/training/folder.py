@@ -6,17 +6,15 @@ import re
 import secrets
 import shutil
 import time
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 import filelock
 
 from tutor.errors import TutorError
+from tutor.logs.manifests import MANIFEST_FORMAT, MANIFEST_NAME, MANIFEST_VERSION, read_manifest
 from tutor.training.flags import is_whole
-
-MANIFEST = "tutor-run.json"
-VERSION = 1
-RUNS = ("train", "test")
 
 
 class RunFolder:
@@ -28,10 +26,11 @@ class RunFolder:
         self._read_manifest()
 
     def _read_manifest(self) -> None:
-        file = self.path / MANIFEST
+        file = self.path / MANIFEST_NAME
         self.manifest: dict[str, Any] = {}
         if file.is_file():
-            self.manifest = read_versioned(file, "tutor-run", VERSION)
+            with file.open("rb") as stream:
+                self.manifest = read_manifest(stream, str(file))
             usable = re.fullmatch("[0-9a-f]{8}", str(self.manifest.get("id")))
             step, flags = self.manifest.get("step"), self.manifest.get("flags")
             if not usable or not isinstance(step, int) or not is_whole(flags):
@@ -59,28 +58,28 @@ class RunFolder:
                     f"{file} is an event file that no earlier run in this folder wrote, and "
                     "TensorBoard would mix the logs. Move it, or choose another --summaries_dir."
                 )
-        for name in (*RUNS, "checkpoints"):
-            (self.path / name).mkdir(exist_ok=True)
+        (self.path / "checkpoints").mkdir(exist_ok=True)
 
     def release(self) -> None:
         self._lock.release()
 
     def write_manifest(self, **fields: Any) -> None:
-        self.manifest |= {"format": "tutor-run", "version": VERSION, "id": self.id} | fields
+        self.manifest |= {"format": MANIFEST_FORMAT, "version": MANIFEST_VERSION, "id": self.id}
+        self.manifest |= fields
         partial = self.path / f"{self.suffix}.json"
         try:
             partial.write_text(json.dumps(self.manifest, indent=2) + "\n", encoding="utf-8")
-            partial.replace(self.path / MANIFEST)
+            partial.replace(self.path / MANIFEST_NAME)
         finally:
             partial.unlink(missing_ok=True)
 
     def event_sizes(self) -> dict[str, int]:
-        files = [file for run in RUNS for file in (self.path / run).glob(f"events*{self.suffix}")]
+        files = self.path.glob(f"*/events*{self.suffix}")
         return {f"{file.parent.name}/{file.name}": file.stat().st_size for file in sorted(files)}
 
-    def cut_events(self, sizes: dict[str, int]) -> None:
-        """Takes our event files back to how they were when they had these sizes."""
-        for name in self.event_sizes():
+    def cut_events(self, names: Iterable[str], sizes: dict[str, int]) -> None:
+        """Takes these event files back to the time when ours had those sizes."""
+        for name in names:
             if name in sizes:
                 os.truncate(self.path / name, sizes[name])
             else:
@@ -89,6 +88,7 @@ class RunFolder:
     def copy_events(self, source: "RunFolder", sizes: dict[str, int]) -> None:
         for name, size in sizes.items():
             copy = self.path / (name.removesuffix(source.suffix) + self.suffix)
+            copy.parent.mkdir(exist_ok=True)
             shutil.copyfile(source.path / name, copy)
             os.truncate(copy, size)
 
@@ -109,19 +109,3 @@ class RunFolder:
 
     def profile_folder(self) -> Path:
         return self.path / "train" / "plugins" / "profile" / f"tutor-{self.id}"
-
-
-def read_versioned(file: Path, kind: str, version: int) -> dict[str, Any]:
-    """The content of one of our JSON files, or nothing if it is not one."""
-    try:
-        content = json.loads(file.read_text(encoding="utf-8-sig"))
-    except ValueError:
-        return {}
-    if not isinstance(content, dict) or content.get("format") != kind:
-        return {}
-    if content.get("version") not in range(1, version + 1):
-        raise TutorError(
-            f"{file} has format version {content.get('version')!r}, and this tutor reads up to "
-            f"{version}. Upgrade tutor, or choose another --summaries_dir."
-        )
-    return content

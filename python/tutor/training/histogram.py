@@ -53,7 +53,8 @@ def _kernel(dtype: tf.DType, buckets: int, use_xla: bool) -> Any:
         size = tf.size(values, tf.int64)
         low, high = (tf.where(size > 0, tf.cast(end, tf.float64), 0) for end in (low, high))
         width = _divide(high - low, tf.constant(buckets, tf.float64))
-        counts = tf.cast(count(values, low, tf.where(width > 0, width, 1), buckets), tf.int64)
+        with tf.device("CPU:0"):  # under enable_op_determinism(), a GPU refuses to count
+            counts = tf.cast(count(values, low, tf.where(width > 0, width, 1), buckets), tf.int64)
         all_in_last = size * tf.constant([0] * (buckets - 1) + [1], tf.int64)
         counts = tf.where(high - low == 0, all_in_last, counts)
         inner = low + width * tf.range(1, buckets, dtype=tf.float64)

@@ -2,12 +2,13 @@
 
 import os
 from dataclasses import asdict, dataclass
+from pathlib import Path
 from typing import Any
 
 import tensorflow as tf
 
 from tutor.errors import TutorError
-from tutor.training import checkpoints
+from tutor.training import checkpoints, replaced
 from tutor.training.data import Digits, fake_digits, read_digits
 from tutor.training.flags import Flags, inherit
 from tutor.training.folder import RunFolder
@@ -21,6 +22,7 @@ class Plan:
     saved: checkpoints.Saved | None = None  # the checkpoint to restore
     step: int = 0  # the steps that are already done
     accuracy: float | None = None
+    model: dict[str, Any] | None = None  # its outline, once it has been traced
 
     def state(self) -> dict[str, Any]:
         """What a checkpoint stores, and what the chief tells the other workers."""
@@ -30,20 +32,21 @@ class Plan:
             "data_checksum": self.digits.checksum,
             "step": self.step,
             "accuracy": self.accuracy,
+            "model": self.model,
         }
 
 
-def plan_run(given: dict[str, Any], folder: RunFolder) -> Plan:
+def plan_run(given: dict[str, Any], folder: RunFolder, scratch: Path) -> Plan:
     """Claims `folder` only once the flags and data are good, unless it is needed to settle them."""
     if given.get("resume"):
         folder.claim()
         return _resume(given, folder)
     if given.get("resume_from"):
-        source = RunFolder(given["resume_from"])
+        source = RunFolder(replaced.unpacked(given["resume_from"], scratch))
         if not source.manifest.get("step"):
             raise TutorError(
-                f"{source.path} holds no checkpoint. Give --resume_from the --summaries_dir of an "
-                "earlier run: the folder with tutor-run.json."
+                f"{given['resume_from']} holds no checkpoint. Give --resume_from the "
+                "--summaries_dir of an earlier run: the folder with tutor-run.json."
             )
         if folder.path.resolve().is_relative_to(source.path.resolve()):
             raise TutorError(
@@ -98,8 +101,8 @@ def _resume(given: dict[str, Any], source: RunFolder) -> Plan:
             f"{plan.step}. Raise --max_steps."
         )
     plan.saved = saved
-    fallback = "Falling back to an earlier checkpoint. " if problems else ""
-    say(" ".join([*problems, f"{fallback}Resuming after step {plan.step}."]))
+    if problems:
+        say(" ".join([*problems, "Falling back to an earlier checkpoint."]))
     return plan
 
 

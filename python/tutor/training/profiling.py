@@ -3,9 +3,8 @@
 import importlib.util
 import shutil
 import tempfile
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import ExitStack
 from pathlib import Path
-from typing import Any
 
 import tensorflow as tf
 
@@ -19,22 +18,26 @@ class Profiler:
         self._steps = steps[10:20] or steps[1:] or steps
         self._target = target
         self._scratch: str | None = None
+        self._trace = ExitStack()
 
-    def during(self, step: int, name: str) -> AbstractContextManager[Any]:
+    def begin(self, step: int) -> None:
+        """Marks the end of one step and the start of this one."""
+        self._trace.close()
         if step not in self._steps:
             self.close()
-            return nullcontext()
+            return
         if self._scratch is None:
             # The profiler would leave an event file of its own beside the trace.
             self._scratch = tempfile.mkdtemp()
             tf.profiler.experimental.start(self._scratch)
-        return tf.profiler.experimental.Trace(name, step_num=step, _r=1)
+        self._trace.enter_context(tf.profiler.experimental.Trace("train", step_num=step, _r=1))
 
     def close(self) -> None:
         if self._scratch is None:
             return
         scratch, self._scratch = self._scratch, None
         try:
+            self._trace.close()
             tf.profiler.experimental.stop()
             self._target.mkdir(parents=True, exist_ok=True)
             for file in Path(scratch).glob("plugins/profile/*/*"):

@@ -1,5 +1,6 @@
 """What a run prints: a bar on a terminal, plain lines elsewhere."""
 
+import io
 import json
 import os
 import shlex
@@ -9,10 +10,16 @@ from collections.abc import Callable
 
 from tqdm import tqdm
 
-from tutor.training import command
-
+started_from_a_shell = False
 # In a notebook or RStudio, Python's output is not R's. R puts its own printing function here.
 print_in_r: Callable[[str], None] | None = None
+
+
+def start_from_a_shell() -> None:
+    global started_from_a_shell
+    started_from_a_shell = True
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a console may lack a path's letters
 
 
 class Progress:
@@ -48,7 +55,7 @@ def say(text: str) -> None:
 def how_to_open(folder: str, language: str) -> str:
     """The line to type, in the place where the run was started."""
     folder = os.path.join(".", folder) if folder.startswith("-") else folder
-    if not command.started_from_a_shell:
+    if not started_from_a_shell:
         package = "tutor::" if language == "r" else "tutor."
         return f"{package}launch_board({json.dumps(folder, ensure_ascii=False)})"
     if launcher := os.getenv("TUTOR_RUN_PY"):
@@ -57,4 +64,8 @@ def how_to_open(folder: str, language: str) -> str:
         words = ["python", "-m", "tutor", "board"]
     else:
         words = [sys.executable, "-m", "tensorboard.main", "--logdir"]
-    return (subprocess.list2cmdline if os.name == "nt" else shlex.join)([*words, folder])
+    return quoted(*words, folder)
+
+
+def quoted(*words: str) -> str:
+    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)

@@ -1,9 +1,10 @@
-"""All that a run writes: event files, the manifest, the graph, timings and checkpoints."""
+"""What a run writes beside the summaries: the manifest, the graph, timings and checkpoints."""
 
 import platform
 import shutil
 from collections.abc import Sequence
 from contextlib import ExitStack
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -11,76 +12,102 @@ import tensorboard
 import tensorflow as tf
 
 from tutor import __version__
-from tutor.training import checkpoints
-from tutor.training.events import open_writer, write_event
-from tutor.training.folder import RUNS, RunFolder
-from tutor.training.graph import tidy_graph
+from tutor.training import checkpoints, replaced
+from tutor.training.events import write_event
+from tutor.training.folder import RunFolder
+from tutor.training.graph import Tidy
 from tutor.training.plan import Plan
+from tutor.training.progress import quoted, say
 from tutor.training.timings import Stopwatch
 
 
 class Recorder:
-    def __init__(self, folder: RunFolder, plan: Plan, cleanup: ExitStack) -> None:
-        self._folder, self._plan, self._cleanup = folder, plan, cleanup
-        self._stopwatch: Stopwatch | None = None
+    """Up to `start`, the run that the folder held before is untouched."""
 
-    def open(
-        self, model: tf.Module, optimizer: tf.Module, language: str, versions: dict[str, str]
-    ) -> list[tf.summary.SummaryWriter]:
-        """Restores, clears the folder, and opens the two writers.
+    def __init__(
+        self, folder: RunFolder, plan: Plan, about: dict[str, Any], cleanup: ExitStack
+    ) -> None:
+        self._folder, self._plan, self._cleanup = folder, plan, cleanup
+        self._about = about | {"versions": _python_versions() | about["versions"]}
+        self._earlier = set(folder.event_sizes())
+        self._stopwatch: Stopwatch | None = None
+        self._started, self._can_time = False, True
+        if not folder.manifest:  # so that the event files to come are known to be ours
+            self._write_manifest(step=0)
+        if plan.saved:
+            plan.saved.source.make_way_for_new_events()
+        cleanup.callback(self._remove_unused_files)
+
+    def start(self, writers: Sequence[tf.summary.SummaryWriter], tidy: Tidy, function: Any) -> None:
+        """Takes the folder back to the checkpoint, or to nothing, and logs the graph.
 
         A kill between any two of these lines leaves a folder that --resume can go on from.
         """
         folder, plan, saved = self._folder, self._plan, self._plan.saved
-        step = tf.Variable(0, dtype=tf.int64)
-        self._checkpoint = tf.train.Checkpoint(model=model, optimizer=optimizer, step=step)
-        if saved:
-            saved.restore(self._checkpoint)
+        self._writers, self._tidy, self._function = writers, tidy, function
         in_place = saved is not None and saved.source is folder
-        kept = plan.step if in_place else 0
-        folder.write_manifest(
-            language=language,
-            flags=plan.state()["flags"],
-            versions=_python_versions() | versions,
-            data_checksum=plan.digits.checksum,
-            finished=False,
-            step=kept,
-        )
-        checkpoints.remove_after(folder, kept)
-        folder.cut_events(saved.state["events"] if saved and in_place else {})
+        is_replaced = not in_place and folder.manifest["step"] > 0
+        aside = replaced.set_aside(folder, self._earlier) if is_replaced else None
+        self._started = True
+        self._write_manifest(step=plan.step if in_place else 0)
+        checkpoints.remove_after(folder, folder.manifest["step"])
+        folder.cut_events(self._earlier, saved.state["events"] if saved and in_place else {})
         if not in_place or plan.flags.profile:
             shutil.rmtree(folder.profile_folder(), ignore_errors=True)
         if saved and not in_place:
             folder.copy_events(saved.source, saved.state["events"])
-            self.save()
-        folder.make_way_for_new_events()
-        writers = []
-        for run in RUNS:
-            writers.append(open_writer(folder.path / run, folder.suffix, plan.step + 1))
-            self._cleanup.callback(writers[-1].close)
-        self._train_writer = writers[0]
-        return writers
+            saved.copy_variables(self.new_checkpoint())
+            self.keep(checkpoints.place(folder, plan.step))
+        if aside:
+            replaced.remove_others(folder, aside)
+            say(f"This replaces an earlier run. To get it back: --resume_from {quoted(str(aside))}")
+        for writer in writers:
+            # Tells a TensorBoard that watched the run being killed to forget the steps we now redo.
+            write_event(writer, step=plan.step + 1, session_log={"status": "START"})
+        if plan.step == 0:
+            write_event(writers[0], graph_def=tidy.graph.SerializeToString())
 
-    def add_graph(self, function: Any, variables: Sequence[tf.Variable]) -> None:
-        self._function, self._variables = function, variables
-        self._graph = tidy_graph(function, variables)
-        if self._plan.step == 0:
-            write_event(self._train_writer, graph_def=self._graph.SerializeToString())
+    def log_timings(self, step: int, arguments: Sequence[Any]) -> None:
+        if not self._can_time:
+            return
+        try:
+            if self._stopwatch is None:
+                self._stopwatch = Stopwatch(self._tidy, self._function)
+                self._cleanup.callback(self._stopwatch.close)
+            timings = {"tag": f"step{step:03d}", "run_metadata": self._stopwatch.measure(arguments)}
+        except (ValueError, tf.errors.InvalidArgumentError):
+            self._can_time = False
+            say(
+                "This step cannot be timed node by node, as when it calls another tf.function that "
+                "writes summaries. Training goes on. For timings, use --profile."
+            )
+        else:
+            write_event(self._writers[0], step=step, tagged_run_metadata=timings)
 
-    def add_timings(self, step: int, arguments: Sequence[tf.Tensor]) -> None:
-        if self._stopwatch is None:
-            self._stopwatch = Stopwatch(self._graph, self._function, self._variables)
-            self._cleanup.callback(self._stopwatch.close)
-        timings = {"tag": f"step{step:03d}", "run_metadata": self._stopwatch.measure(arguments)}
-        write_event(self._train_writer, step=step, tagged_run_metadata=timings)
+    def new_checkpoint(self) -> Path:
+        path = checkpoints.place(self._folder, self._plan.step)
+        path.mkdir(exist_ok=True)
+        return path
 
-    def save(self) -> None:
-        if self._folder.manifest["step"] < self._plan.step:
-            checkpoints.save(self._folder, self._checkpoint, self._plan.state())
+    def keep(self, path: Path) -> None:
+        for writer in self._writers:
+            writer.flush()
+        checkpoints.seal(self._folder, path, self._plan.state())
 
     def finish(self) -> None:
-        self.save()
         self._folder.write_manifest(finished=True)
+
+    def _write_manifest(self, step: int) -> None:
+        state = self._plan.state()
+        flags, checksum = state["flags"], state["data_checksum"]
+        self._folder.write_manifest(
+            **self._about, flags=flags, data_checksum=checksum, finished=False, step=step
+        )
+
+    def _remove_unused_files(self) -> None:
+        """A writer makes its file at once, also for a run that is then refused."""
+        if not self._started:
+            self._folder.cut_events(set(self._folder.event_sizes()) - self._earlier, {})
 
 
 def _python_versions() -> dict[str, str]:

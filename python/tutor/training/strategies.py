@@ -13,9 +13,7 @@ def make_strategy(name: str, replicas: int) -> tf.distribute.Strategy:
         return _mirrored(replicas)
     if name == "multiworker":
         return workers.connect()
-    if name == "tpu":
-        return _tpu()
-    return tf.distribute.get_strategy()
+    return _tpu() if name == "tpu" else tf.distribute.get_strategy()
 
 
 def _mirrored(replicas: int) -> tf.distribute.Strategy:

@@ -8,28 +8,31 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import Any
 
+import numpy as np
 import tensorflow as tf
 from tensorflow.core.framework.graph_pb2 import GraphDef
+
+from tutor.training.graph import Tidy
 
 v1 = tf.compat.v1
 SOURCES = ("Placeholder", "VarHandleOp")  # they hold values, and compute nothing
 
 
 class Stopwatch:
-    def __init__(self, tidy: GraphDef, function: Any, variables: Sequence[tf.Variable]) -> None:
-        runnable, self._last = _box_by_box(tidy)
+    def __init__(self, tidy: Tidy, function: Any) -> None:
+        runnable, self._last = _box_by_box(tidy.graph, tidy.writing)
         runnable.library.CopyFrom(function.graph.as_graph_def().library)
-        self._variables = variables
-        self._arguments = [f"{node.name}:0" for node in tidy.node if node.op == "Placeholder"]
-        self._timed = {node.name for node in tidy.node if node.op not in SOURCES}
+        self._arguments = tidy.arguments
+        self._timed = {node.name for node in tidy.graph.node if node.op not in SOURCES}
+        self._copy, self._inputs = [], []
         with tf.Graph().as_default() as graph:
             tf.import_graph_def(runnable, name="")
-            self._values = [v1.placeholder(each.dtype, each.shape) for each in variables]
-            handles = [graph.get_tensor_by_name(each.name) for each in variables]
-            self._copy = [
-                tf.raw_ops.AssignVariableOp(resource=handle, value=value)
-                for handle, value in zip(handles, self._values, strict=True)
-            ]
+            for name, source in tidy.captured.items():
+                target = graph.get_tensor_by_name(f"{name}:0")
+                if isinstance(source, tf.Variable):
+                    handle, target = target, v1.placeholder(source.dtype, source.shape)
+                    self._copy.append(tf.raw_ops.AssignVariableOp(resource=handle, value=target))
+                self._inputs.append((target, source))
         # Optimizers would merge and rename nodes, and TensorBoard matches the times by name.
         config = v1.ConfigProto(allow_soft_placement=True, inter_op_parallelism_threads=-1)
         config.graph_options.rewrite_options.disable_meta_optimizer = True
@@ -37,12 +40,13 @@ class Stopwatch:
         self._session = v1.Session(graph=graph, config=config)
         self._warm = False
 
-    def measure(self, arguments: Sequence[tf.Tensor]) -> bytes:
+    def measure(self, arguments: Sequence[Any]) -> bytes:
         """A serialized RunMetadata for one step."""
-        values = [variable.numpy() for variable in self._variables]
-        self._session.run(self._copy, dict(zip(self._values, values, strict=True)))
-        # Without dropout nothing uses the step, the last argument.
-        feed = dict(zip(self._arguments, [each.numpy() for each in arguments], strict=False))
+        feed = {target: source.numpy() for target, source in self._inputs}
+        self._session.run(self._copy, feed)
+        for name, value in zip(self._arguments, arguments, strict=True):
+            if name:
+                feed[f"{name}:0"] = np.asarray(value)
         if not self._warm:  # the first run compiles, which is not what a step costs
             self._session.run(self._last, feed)
             self._warm = True
@@ -59,14 +63,19 @@ class Stopwatch:
         self._session.close()
 
 
-def _box_by_box(tidy: GraphDef) -> tuple[GraphDef, str]:
+def _box_by_box(tidy: GraphDef, writing: set[str]) -> tuple[GraphDef, str]:
     """The graph with each top-level scope waiting for the one before, and its last node.
 
     TensorBoard takes a box's time from its first start to its last end. Left to overlap, the boxes
     would all seem to take as long as the whole step.
     """
     graph = GraphDef(node=[n for n in tidy.node if n.op in SOURCES], versions=tidy.versions)
-    work = [node for node in tidy.node if node.op not in (*SOURCES, "WriteSummary")]
+    work = [
+        node
+        for node in tidy.node
+        if node.op not in SOURCES
+        and (node.input[0] if node.op == "Identity" else node.name).partition(":")[0] not in writing
+    ]
     done = graph.node.add(name="done", op="NoOp")
     for number, (_, box) in enumerate(groupby(work, lambda node: node.name.split("/")[0])):
         before, done = done, graph.node.add(name=f"done_{number}", op="NoOp")

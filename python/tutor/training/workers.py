@@ -1,11 +1,12 @@
 """Several machines: reading TF_CONFIG, connecting, and sharing the chief's state."""
 
+import base64
 import json
 import os
 import socket
 import time
-from collections.abc import Sequence
 from contextlib import ExitStack, suppress
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -91,27 +92,24 @@ def _read_tf_config() -> tuple[list[str], str]:
     return addresses, cluster[task["type"]][task["index"]]
 
 
-def is_chief(strategy: tf.distribute.Strategy) -> bool:
-    several = isinstance(strategy, tf.distribute.MultiWorkerMirroredStrategy)
-    return not several or strategy.extended.should_save_summary
+def chiefs_message(strategy: tf.distribute.Strategy, message: Any = None) -> Any:
+    """Every worker gets what the chief passed, which is something that JSON can hold."""
+    codes = np.frombuffer(json.dumps(message).encode(), np.uint8).astype(np.float32)
+    size = _chiefs(strategy, np.array(len(codes), np.int64))
+    return json.loads(_chiefs(strategy, np.resize(codes, size)).astype(np.uint8).tobytes())
 
 
-def chiefs_message(strategy: tf.distribute.Strategy, message: Any) -> Any:
-    """Every worker passes something that JSON can hold, and gets what the chief passed."""
-    codes = np.frombuffer(json.dumps(message).encode().ljust(2**14), np.uint8).astype(np.float32)
-    return json.loads(_chiefs(strategy, codes).astype(np.uint8).tobytes())
+def share_files(strategy: tf.distribute.Strategy, folder: Path) -> None:
+    """Fills each worker's folder with the files in the chief's, so they need no shared disk."""
+    files = {file.name: base64.b64encode(file.read_bytes()).decode() for file in folder.iterdir()}
+    for name, content in chiefs_message(strategy, files).items():
+        (folder / Path(name).name).write_bytes(base64.b64decode(content))
 
 
 def wait_for_all(strategy: tf.distribute.Strategy) -> None:
     """A worker that left early would look dead to one that is still in its last step."""
     with suppress(tf.errors.OpError):
-        chiefs_message(strategy, None)
-
-
-def copy_chiefs(strategy: tf.distribute.Strategy, variables: Sequence[tf.Variable]) -> None:
-    """Only the chief reads a checkpoint, so the workers need no shared folder."""
-    for variable in variables:
-        variable.assign(_chiefs(strategy, variable.numpy()))
+        chiefs_message(strategy)
 
 
 def _chiefs(strategy: tf.distribute.Strategy, array: np.ndarray) -> np.ndarray:

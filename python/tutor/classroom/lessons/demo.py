@@ -1,0 +1,24 @@
+"""Hands out the demo as one file in each language. tools/side_by_side.py makes the two files."""
+
+from pathlib import Path
+
+import tutor
+from tutor.arguments import PathLike, one_path
+from tutor.views.files import replacing
+
+ORIGINALS = Path(tutor.__file__).parent / "mnist" / "handout"
+NAMES = ("mnist_summaries.py", "mnist_summaries.R")
+
+
+def copy_demo(dir: PathLike) -> list[Path]:
+    """Write `mnist_summaries.py` and `mnist_summaries.R` into `dir`, for you to change.
+
+    Each is the whole demo in one file. A file that is there already stays as it is. The result
+    lists the files that are new.
+    """
+    paths = [one_path(dir, "dir") / name for name in NAMES]
+    new = [path for path in paths if not (path.exists() or path.is_symlink())]
+    for path in new:
+        with replacing(path) as file:
+            file.write((ORIGINALS / path.name).read_text(encoding="utf-8"))
+    return new
