@@ -46,7 +46,7 @@ nn_layer <- function(input_dim, output_dim, layer_name, act = tf$nn$relu, seed =
   force(act)
 
   forward <- function(inputs, logits = FALSE) {
-    with(tf$name_scope(layer_name), {
+    with(name_scope(layer_name), {
       with(tf$name_scope("weights"), {
         variable_summaries(weights)
       })

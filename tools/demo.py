@@ -30,9 +30,8 @@ def main(words: list[str]) -> int:
         if status := subprocess.call([*command, *words, f"--summaries_dir={log}"]):
             return status if status > 0 else 128 - status  # negative: ended by that signal
     print("== Comparing the two logs", flush=True)
-    return subprocess.call(
-        [sys.executable, "-m", "tutor", "validate", "--level=values", "--", *logs]
-    )
+    validate = [sys.executable, "-m", "tutor", "validate", "--level=values", "--graph"]
+    return subprocess.call([*validate, "--", *logs])
 
 
 if __name__ == "__main__":

@@ -99,7 +99,7 @@ def page() -> str:
 def python_copy() -> str:
     sources = [(ROOT / file).read_text(encoding="utf-8") for file in list(TWINS)[1:]]
     bodies = [source[source.index("\ndef ") + 1 :].rstrip() for source in sources]
-    return PYTHON_COPY.format("\n\n\n".join(bodies))
+    return PYTHON_COPY.format("\n\n\n".join(bodies).replace(" name_scope(", " tf.name_scope("))
 
 
 def r_copy() -> str:
@@ -108,7 +108,7 @@ def r_copy() -> str:
     code = re.sub(r"^#' (.*)\n(#'.*\n)+", r"# \1.\n", code, flags=re.M)  # a help text's title stays
     # The package checks its users' arguments, and loads TensorFlow for them. A script need not.
     code = code.replace("one_whole(", "as.integer(").replace("  load_tensorflow()\n", "")
-    return R_COPY.format(code.rstrip())
+    return R_COPY.format(code.replace("(name_scope(", "(tf$name_scope(").rstrip())
 
 
 def generated() -> dict[Path, str]:

@@ -11,6 +11,7 @@ __version__ = "0.1.0"
 
 _HOMES = {
     "TutorError": "tutor.errors",
+    "attempt": "tutor.classroom.lessons.attempt",
     "build_assignment": "tutor.classroom.lessons.assign",
     "check_exercise": "tutor.classroom.lessons.exercise",
     "copy_demo": "tutor.classroom.lessons.demo",
@@ -24,8 +25,8 @@ _HOMES = {
     "open_run": "tutor.training.command",
     "read_log": "tutor.api.read",
     "run_from_shell": "tutor.training.command",
-    "validate_logs": "tutor.views.comparison",
-    "write_report": "tutor.views.report",
+    "validate_logs": "tutor.api.validate",
+    "write_report": "tutor.api.report",
 }
 
 _HOMES_WITH_TENSORFLOW = {

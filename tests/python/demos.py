@@ -51,8 +51,8 @@ def manifest(folder):
     return json.loads(Path(folder, "tutor-run.json").read_text())
 
 
-def assert_identical(a, b):
-    result = tutor.validate_logs(a, b, level="values")
+def assert_identical(a, b, **options):
+    result = tutor.validate_logs(a, b, level="values", **options)
     assert result.identical, str(result)
 
 

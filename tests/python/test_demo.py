@@ -50,7 +50,7 @@ def demo(tmp_path_factory):
 
 
 def test_the_logs_are_identical_and_nothing_is_noisy(demo):
-    assert "The logs are identical" in demo.stdout
+    assert "The logs are identical in their values and their graphs" in demo.stdout
     assert "28,000 values" in demo.stdout
     assert demo.stderr == ""
     assert "\r" not in demo.stdout

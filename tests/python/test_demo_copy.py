@@ -117,7 +117,7 @@ def test_the_command_never_overwrites(tmp_path, capsys):
 def test_the_unchanged_copy_is_the_demo(tmp_path):
     changed_train(tmp_path)()
     train(tmp_path / "demo")
-    assert_identical(tmp_path / "log", tmp_path / "demo")
+    assert_identical(tmp_path / "log", tmp_path / "demo", graph=True)
 
 
 @pytest.mark.slow
@@ -147,7 +147,7 @@ def test_the_changed_copies_train_alike_on_two_devices(student):
     for language in PROGRAMS:
         assert run(student, language, strategy="mirrored", **flags)[1] == ""
     logs = student / "tmp" / "mnist_logs"
-    assert_identical(logs / "python", logs / "r")
+    assert_identical(logs / "python", logs / "r", graph=True)
     train_mnist = runpy.run_path(student / "mnist_summaries.py")["train_mnist"]
     assert_same_training(logs / "r", train_mnist(log_dir=logs / "plain", **flags).summaries_dir)
 

@@ -38,7 +38,7 @@ def test_adam_matches_keras():
 
 @pytest.mark.parametrize("wrap", [lambda function: function, tf.function], ids=["eager", "traced"])
 def test_layers_work_in_a_model_of_ones_own(tmp_path, wrap):
-    first, second = tutor.nn_layer(3, 3, "first"), tutor.nn_layer(3, 3, "second", act=tf.tanh)
+    first, second = tutor.nn_layer(3, 3, "first"), tutor.nn_layer(3, 3, "둘째 층", act=tf.tanh)
     writer = tf.summary.create_file_writer(str(tmp_path))
 
     @wrap
@@ -55,7 +55,7 @@ def test_layers_work_in_a_model_of_ones_own(tmp_path, wrap):
     assert not np.array_equal(first.weights, second.weights)
     series = load_log(tmp_path).runs["."].series
     assert len(series) == 12 + 12 + 5
-    assert list(series["second/weights/summaries/histogram"].steps) == [1, 2]
+    assert list(series["둘째 층/weights/summaries/histogram"].steps) == [1, 2]
     expected = {"mean": 3, "stddev": np.std([1, 2, 3, 6]), "max": 6, "min": 1}
     logged = {name: series[f"counts/summaries/{name}"].scalars()[0] for name in expected}
     assert logged == pytest.approx(expected)

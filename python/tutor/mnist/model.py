@@ -5,6 +5,7 @@ from collections.abc import Callable
 import tensorflow as tf
 
 import tutor
+from tutor.training.names import name_scope  # tf.name_scope, in any alphabet
 
 
 def weight_variable(shape: list[int], seed: int, layer_name: str) -> tf.Variable:
@@ -40,7 +41,7 @@ def nn_layer(
             biases = bias_variable([output_dim])
 
     def forward(inputs: tf.Tensor, logits: bool = False) -> tf.Tensor:
-        with tf.name_scope(layer_name):
+        with name_scope(layer_name):
             with tf.name_scope("weights"):
                 tutor.variable_summaries(weights)
             with tf.name_scope("biases"):

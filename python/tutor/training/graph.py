@@ -11,6 +11,8 @@ from typing import Any, NamedTuple
 import tensorflow as tf
 from tensorflow.core.framework.graph_pb2 import GraphDef
 
+from tutor.training.names import graph_name
+
 
 class Tidy(NamedTuple):
     graph: GraphDef
@@ -40,7 +42,7 @@ def tidy_graph(function: Any, known: Sequence[tf.Variable]) -> Tidy:
     names: dict[str, str] = {}
     for name, node in reversed(kept.items()):
         if isinstance(outside.get(name), tf.Variable):
-            names[name] = outside[name].name.removesuffix(":0")
+            names[name] = graph_name(outside[name].name.removesuffix(":0"))
         else:
             names[name] = name.replace("gradient_tape/", "train/gradients/", 1)
         if node.op == "Placeholder" and "/" not in names[name] and "/" in first_user[name]:
