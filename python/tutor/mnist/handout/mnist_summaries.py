@@ -79,7 +79,7 @@ def mnist_model(hidden_units: int, seed: int) -> tf.Module:
             y = tf.identity(labels, name="y-input")  # [batch]
 
         with tf.name_scope("input_reshape"):
-            digits = tf.reshape(x[:10], [-1, 28, 28, 1])
+            digits = tf.reshape(x[: min(10, x.shape[0]), :], [-1, 28, 28, 1])
             tf.summary.image("input", digits, max_outputs=10)
 
         hidden = layer1(x)  # [batch, hidden_units]
