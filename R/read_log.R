@@ -65,6 +65,8 @@ plot.tutor_scalars <- function(x, tags = NULL, ...) {
     mfrow = c(ceiling(length(shown) / columns), columns), mar = c(3, 3, 2, 1),
     mgp = c(1.8, 0.6, 0), oma = c(min(6, ceiling(length(runs) / legend_columns)) + 1, 0, 0, 0)
   )
+  # Black lines on no background would vanish in a dark theme.
+  if (graphics::par("bg") == "transparent") old <- c(old, graphics::par(bg = "white"))
   on.exit(graphics::par(old))
   for (tag in shown) draw_tag(x[x$tag == tag, ], runs, colours, dashes, ...)
   graphics::par(fig = c(0, 1, 0, 1), oma = rep(0, 4), mar = rep(0, 4), new = TRUE)

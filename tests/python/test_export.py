@@ -115,7 +115,7 @@ def test_an_unknown_kind(log):
         read_log(log, kind="scalars")
 
 
-@pytest.mark.filterwarnings("ignore:Glyph")
+@pytest.mark.filterwarnings("ignore:Glyph")  # this computer may have no Korean font
 def test_plot_has_a_panel_for_each_tag_and_a_line_for_each_run(log):
     matplotlib.use("agg")
     frame = read_log(log)
@@ -143,3 +143,28 @@ def test_export_reproduces_the_public_logs(capsys):
             points = int(found.get(key, "0")[0]) + 1
             found[key] = [str(points), row["step"], f"{float(row['value']):.9g}"]
     assert found == expected
+
+
+@pytest.mark.slow
+def test_a_notebook_draws_letters_that_matplotlib_lacks(log):
+    import nbclient
+    from nbformat.v4 import new_code_cell, new_notebook
+
+    cells = [
+        "import tutor\nfrom matplotlib.font_manager import fontManager as fonts\n"
+        "fonts.ttflist = [font for font in fonts.ttflist if 'DejaVu' in font.name]\n"
+        f"frame = tutor.read_log({str(log)!r})",
+        "frame.plot()",
+        "figure = frame.plot()",
+        "frame.plot(tags='*acc*')",
+    ]
+    notebook = new_notebook(cells=[new_code_cell(cell) for cell in cells])
+    nbclient.NotebookClient(notebook, kernel_name="python3").execute()
+    (last,), (assigned,), (latin,) = (cell.outputs for cell in notebook.cells[1:])
+    assert all(">손실</text>" in shown.data["image/svg+xml"] for shown in (last, assigned))
+    assert "image/png" in latin.data
+
+
+def test_a_semicolon_starts_no_formula(tmp_path, capsys):
+    ev.write_events(tmp_path, ev.scalar("a;=2+2", 1, 0))
+    assert ",a;'=2+2," in export(capsys, tmp_path)[1]

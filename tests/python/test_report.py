@@ -9,6 +9,7 @@ import pytest
 
 from event_files import histogram, hparams, image, restart, scalars, tensor, text, write_events
 from tutor import TutorError, write_report
+from tutor.checks.compare.likeness import two_like_logs
 from tutor.cli import main
 from tutor.logs import Histogram, load_log
 from tutor.views import plots, report_parts
@@ -143,3 +144,59 @@ def test_public_logs(tmp_path):
     page = write_report(logs, tmp_path / "a.html").read_text(encoding="utf-8")
     for part in ("Confusion Matrix", "gin_config", "Warning: steps-go-back", "Hyperparameters"):
         assert part in page
+
+
+@pytest.mark.parametrize("restarts", [[], [restart(3)]])
+def test_a_resumed_distribution_does_not_fold_over(tmp_path, restarts):
+    def panel(name, *events):
+        write_events(tmp_path / name, *events)
+        trails = report_parts.trails(load_log(tmp_path / name).runs)
+        return report_parts.sections(trails)["histogram"].panels[0]["plot"]
+
+    whole = [histogram("w", [(-step, step, 5)], step) for step in range(1, 9)]
+    assert panel("resumed", whole[:6], restarts, whole[2:]) == panel("whole", whole)
+
+
+@pytest.mark.parametrize(
+    "curves, is_log",
+    [
+        ([[1e-8, 0.5, 0.6, 0.9]], False),
+        ([[1e-8, 0.5]], False),
+        ([[1e-8], [0.5, 0.6]], False),
+        ([[2, 1, 0.5, 0.4, 254078, math.nan]], True),
+        ([[2, 1], [1e5, 1e6, 1e7] * 9], True),
+        ([[0, 1, 1, 1e9]], False),
+        ([[math.nan]], False),
+    ],
+)
+def test_the_log_axis_is_for_explosions(curves, is_log):
+    assert plots._needs_log_axis([np.array(values, float) for values in curves]) == is_log
+
+
+@pytest.mark.parametrize(
+    "runs, compared",
+    [
+        ("python/train python/test r/train r/test", ["python", "r"]),
+        ("mnist/first mnist/again", ["mnist/again", "mnist/first"]),
+        ("train_r train_python notes", ["train_python", "train_r"]),
+        ("train validation", []),
+        ("loss_train loss_val", []),
+        ("generator discriminator", []),
+        ("a b c", []),
+        ("a notes", []),
+    ],
+)
+def test_two_like_logs_in_a_folder_are_compared(tmp_path, runs, compared):
+    for run in runs.split():
+        write_events(tmp_path / run, scalars("other" if run == "notes" else "loss", [2, 1]))
+    assert [log.path for log in two_like_logs(load_log(tmp_path))] == compared
+
+
+def test_the_page_opens_with_the_verdict_and_its_cause(tmp_path, snapshot):
+    for name, factor in (("mine", 1), ("same", 1), ("theirs", 32)):
+        write_events(tmp_path / "logs" / name, scalars("x", [0.37 * factor, 0.21 * factor]))
+    for other in ("same", "theirs"):
+        logs = [tmp_path / "logs" / name for name in ("mine", other)]
+        page = write_report(logs, tmp_path / "a.html").read_text(encoding="utf-8")
+        opening = page.partition("</h1>")[2].partition("</div>")[0]
+        assert " ".join(opening.split()) == snapshot

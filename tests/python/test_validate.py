@@ -2,8 +2,11 @@
 
 import json
 import math
+import os
 import shutil
 import struct
+import subprocess
+import sys
 
 import pytest
 from tensorboard.compat.proto.event_pb2 import Event
@@ -301,3 +304,46 @@ def test_every_tenth_step_counted_from_zero(compare, steps, causes):
 def test_other_pictures_are_not_called_transposed(compare):
     a, b = (ev.image("x", [rows], 0) for rows in ([[1, 2], [3, 4]], [[4, 3], [2, 1]]))
     assert compare([a], [b]).causes == []
+
+
+def test_no_values_are_never_identical(compare, snapshot):
+    result = compare([ev.graph("a/x")], [ev.graph("a/y")])
+    assert result.ok and not result.identical
+    assert str(result) == snapshot
+
+
+def test_a_colon_and_keras_s_numbers_pair_up(compare):
+    def log(*tags):
+        return [ev.scalar(tag, number, 0) for number, tag in enumerate(tags)]
+
+    old = log("dense/kernel:0", "dense_1/kernel:0")
+    for new, causes in [
+        (log("dense/kernel_0", "dense_1/kernel_0"), ["colon"]),
+        (log("dense_9/kernel:0", "dense_10/kernel:0"), ["number-suffix"]),
+    ]:
+        result = compare(old, new)
+        assert codes(result.differences) == ["tag-renamed"] * 2 and codes(result.causes) == causes
+
+
+@pytest.mark.parametrize(
+    "parts, causes", [(3, []), (10, ["optimizer-lost"]), (11, ["optimizer-lost"]), (17, [])]
+)
+def test_logs_that_part_just_after_a_new_file(compare, parts, causes):
+    whole = [1 / (step + 1.3) for step in range(20)]
+    resumed = ev.scalars("loss", [x + 0.01 * (step >= parts) for step, x in enumerate(whole)])
+    compare(ev.scalars("loss", whole), resumed[:10])
+    ev.write_events("b/train", resumed[10:], time=991)
+    for logs in ("ab", "ba"):
+        assert codes(validate_logs(*logs, level="values").causes) == causes
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("words, status", [("validate a b", 1), ("export a", 0), ("inspect b", 1)])
+def test_a_closed_pipe_keeps_the_exit_status(compare, words, status):
+    compare(ev.scalars("loss", range(2000)), ev.scalars("other", [1, math.nan]))
+    reader, writer = os.pipe()
+    os.close(reader)
+    command = [sys.executable, "-m", "tutor", *words.split()]
+    result = subprocess.run(command, stdout=writer, stderr=subprocess.PIPE)
+    os.close(writer)
+    assert (result.returncode, result.stderr) == (status, b"")

@@ -1,6 +1,5 @@
 """`read_log()`: a log as a pandas data frame that plots itself."""
 
-import math
 import os
 import warnings
 from collections.abc import Sequence
@@ -8,11 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from tutor.errors import TutorError
-from tutor.patterns import matching_any
 from tutor.views import tables
-
-_MOST_PANELS = 36
 
 
 def read_log(log: str | os.PathLike[str], *, kind: str = "scalar") -> pd.DataFrame:
@@ -49,7 +44,9 @@ class _Plot(pd.plotting.PlotAccessor):
         is_whole = {"run", "tag", "step", "value"} <= set(self._frame.columns)
         if args or options.keys() & {"x", "y", "kind"} or not is_whole:
             return super().__call__(*args, **options)
-        return _draw(self._frame, [tags] if isinstance(tags, str) else tags, **options)
+        from tutor.views.scalar_figure import draw_scalars  # reading need not wait for Matplotlib
+
+        return draw_scalars(self._frame, [tags] if isinstance(tags, str) else tags, **options)
 
 
 class Scalars(pd.DataFrame):
@@ -62,45 +59,3 @@ class Scalars(pd.DataFrame):
     @property
     def plot(self) -> _Plot:
         return _Plot(self)
-
-
-def _draw(frame: pd.DataFrame, patterns: Sequence[str], **figure_options: Any) -> Any:
-    import matplotlib.pyplot as plt
-
-    from tutor.views.plots import COLOURS, DASHES
-
-    tags = matching_any(patterns or ["*"], frame["tag"].unique())
-    if not tags:
-        raise TutorError("There are no scalars to draw. frame.tag.unique() lists the tags.")
-    if len(tags) > _MOST_PANELS:
-        message = f"Drawing the first {_MOST_PANELS} of {len(tags)} tags. Choose others with tags=."
-        warnings.warn(message, stacklevel=3)
-        tags = tags[:_MOST_PANELS]
-    frame = frame[frame["tag"].isin(tags)]
-    runs = list(frame["run"].value_counts().index)  # the densest first, so that it hides no other
-    width = min(4, math.ceil(math.sqrt(len(tags))))
-    height = math.ceil(len(tags) / width)
-    size = (3.2 * width + 1.5, 2.2 * height + 1)
-    figure = plt.figure(**{"figsize": size, "layout": "constrained", **figure_options})
-    lines = {}
-    with plt.rc_context({"text.parse_math": False}):  # a tag with $ in it is no formula
-        for number, tag in enumerate(tags, 1):
-            axes = figure.add_subplot(height, width, number, xlabel="step")
-            axes.set_title(tag, fontsize=9)
-            by_run = dict(iter(frame[frame["tag"] == tag].groupby("run")))
-            for index, run in enumerate(runs):
-                if (points := by_run.get(run)) is None:
-                    continue
-                (lines[run],) = axes.plot(
-                    points["step"],
-                    points["value"],
-                    color=COLOURS[index % len(COLOURS)],
-                    linestyle=DASHES[index % len(DASHES)],
-                    marker="." if len(points) <= 20 else None,
-                )
-        if runs != ["."]:  # the log's own folder is its only run, and has no name to show
-            figure.legend(lines.values(), lines, loc="outside lower center", ncols=3, frameon=False)
-    if "inline" in plt.get_backend():
-        # A notebook shows a cell's last value, and then each open figure. Once is enough.
-        figure._repr_mimebundle_ = lambda **_: plt.close(figure) or {}  # type: ignore
-    return figure

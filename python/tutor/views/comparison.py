@@ -117,9 +117,3 @@ def _capped(lines: list[str], noun: str) -> Iterator[str]:
     yield from lines[:_MOST_SHOWN]
     if len(lines) > _MOST_SHOWN:
         yield f"  ... and {len(lines) - _MOST_SHOWN:,} more (see --json, or `{noun}s`)."
-
-
-def __getattr__(name: str) -> Any:
-    if name != "validate_logs":
-        raise AttributeError(name)
-    return __import__("tutor.api.validate", fromlist=[name]).validate_logs

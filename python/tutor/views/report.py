@@ -99,9 +99,3 @@ def _parting(compared: Compared, first: Difference) -> list[tuple[Run, str]]:
     tag_b = renamed.get((first.run, first.tag), first.tag)
     places = ((compared.a, first.run, first.tag), (compared.b, run_b, tag_b))
     return [(log.runs[run], tag) for log, run, tag in places if tag and run and run in log.runs]
-
-
-def __getattr__(name: str) -> Any:
-    if name != "write_report":
-        raise AttributeError(name)
-    return __import__("tutor.api.report", fromlist=[name]).write_report

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import IO, Any
 
+from tutor.arguments import one_path
 from tutor.checks.nearby import load_or_point_nearby
 from tutor.errors import TutorError
 from tutor.logs import Log, Series
@@ -28,6 +29,7 @@ _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")  # not tab 
 def load_for_table(path: str | os.PathLike[str], kind: str) -> Log:
     if not isinstance(kind, str) or kind not in COLUMNS:
         raise TutorError(f"The kind must be one of {', '.join(COLUMNS)}, not {kind!r}.")
+    one_path(path, "log")
     log = load_or_point_nearby(path)
     if log.is_empty:
         why = [*damage_warnings(log), "Flush or close the writer, then try again."][0]

@@ -7,6 +7,7 @@ from typing import Any
 from tutor.checks.compare.pairing import NearMiss
 from tutor.checks.compare.points import Pair
 from tutor.checks.compare.result import Cause, Comparison
+from tutor.checks.compare.training_causes import training_causes
 from tutor.checks.compare.value_causes import value_causes
 from tutor.errors import TutorError
 from tutor.logs import Log, Run
@@ -62,6 +63,7 @@ def likely_causes(
         *_from_graphs(graphed, pairs, result),
         *_from_names(misses, result),
         *_from_steps(pairs),
+        *training_causes(a, b, pairs),
         *value_causes(pairs),
         *_from_versions(a.manifest or {}, b.manifest or {}),
     ):

@@ -18,6 +18,7 @@ class Track(NamedTuple):
     tag: str
     series: Series
     restarts: Restarts
+    breaks: list[int]  # the positions at which the run starts a new file, or restarts
     siblings: tuple["Track", ...] = ()  # `NAME/image/1` and so on, where this is `NAME/image/0`
 
     @property
@@ -61,7 +62,8 @@ class Track(NamedTuple):
 
 def tracks_of(run: Run) -> dict[str, Track]:
     restarts = Restarts(run.restarts)
-    return {tag: Track(tag, series, restarts) for tag, series in run.series.items()}
+    breaks = sorted([*restarts.positions, *(file.positions.start for file in run.files[1:])])
+    return {tag: Track(tag, series, restarts, breaks) for tag, series in run.series.items()}
 
 
 def fold_tf1_media(tracks: dict[str, Track]) -> dict[str, Track]:

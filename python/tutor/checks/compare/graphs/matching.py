@@ -64,12 +64,14 @@ def first_mismatch(
                 side.pass_down(with_control=number > 0)
         counts = [Counter(side.colours.values()) for side in (a, b)]
         if counts[0] != counts[1]:
-            odd_a, odd_b = _odd(a, *counts), _odd(b, *reversed(counts))
-            if number > 1:  # going up, the last op that differs is the one to blame
-                odd_a.reverse()
-            if odd_a:
-                return a, odd_a[0], b, _counterpart(odd_a[0], a, odd_b, b)
-            return a, None, b, odd_b[0]
+            # Going up, the last op that differs is the one to blame.
+            odd_a = _odd(a, counts[0], counts[1], backwards=number > 1)
+            odd_b = _odd(b, counts[1], counts[0], backwards=number > 1)
+            if odd_a and (not odd_b or min(odd_a.values()) <= min(odd_b.values())):
+                first = next(iter(odd_a))
+                return a, first, b, _counterpart(first, a, list(odd_b), b)
+            first = next(iter(odd_b))
+            return a, _counterpart(first, b, list(odd_a), a), b, first
         if number > 1 and len(counts[0]) == kinds:
             break
         kinds = len(counts[0])
@@ -94,17 +96,19 @@ def _level(a: list[Op], b: list[Op]) -> None:
             op.settings["role"] = f"{like[0]} {seen[like]}".strip()
 
 
-def _odd(side: Side, own: Counter[int], other: Counter[int]) -> list[Op]:
-    """The ops that the other graph lacks, in the order in which a reader would look for them."""
-    unmatched = [op for op in side.ops if own[side.colours[op]] > other[side.colours[op]]]
-    return sorted(
-        unmatched,
-        key=lambda op: (
+def _odd(side: Side, own: Counter[int], other: Counter[int], backwards: bool) -> dict[Op, tuple]:
+    """The ops that the other graph lacks, ranked as a reader would look for them."""
+    ranks = {
+        op: (
             side.colours[op] in other,  # the other has fewer of these: which one is the extra?
             not op.inputs,  # a constant or a variable is found through the op that takes it
             "gradient" in op.name.lower(),
-        ),
-    )
+            -index if backwards else index,
+        )
+        for index, op in enumerate(side.ops)
+        if own[side.colours[op]] > other[side.colours[op]]
+    }
+    return dict(sorted(ranks.items(), key=lambda item: item[1]))
 
 
 def _counterpart(op: Op, own: Side, candidates: list[Op], other: Side) -> Op | None:

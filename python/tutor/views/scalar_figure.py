@@ -1,0 +1,101 @@
+"""What `read_log(log).plot()` draws: a panel for each tag, and a line for each run."""
+
+import io
+import math
+import warnings
+from collections.abc import Sequence
+from typing import Any
+
+import matplotlib
+import matplotlib.pyplot as plt
+import pandas as pd
+from matplotlib import font_manager
+
+from tutor.errors import TutorError
+from tutor.patterns import matching_any
+from tutor.views.plots import COLOURS, DASHES
+
+_MOST_PANELS = 36
+
+
+def draw_scalars(frame: pd.DataFrame, patterns: Sequence[str], **figure_options: Any) -> Any:
+    tags = matching_any(patterns or ["*"], frame["tag"].unique())
+    if not tags:
+        raise TutorError("There are no scalars to draw. frame.tag.unique() lists the tags.")
+    if len(tags) > _MOST_PANELS:
+        message = f"Drawing the first {_MOST_PANELS} of {len(tags)} tags. Choose others with tags=."
+        warnings.warn(message, stacklevel=3)
+        tags = tags[:_MOST_PANELS]
+    frame = frame[frame["tag"].isin(tags)]
+    runs = list(frame["run"].value_counts().index)  # the densest first, so that it hides no other
+    width = min(4, math.ceil(math.sqrt(len(tags))))
+    height = math.ceil(len(tags) / width)
+    size = (3.2 * width + 1.5, 2.2 * height + 1)
+    figure = plt.figure(**{"figsize": size, "layout": "constrained", **figure_options})
+    lines = {}
+    fonts, has_letters = _fonts_for("".join(map(str, tags + runs)))
+    # A tag with $ in it is no formula.
+    with plt.rc_context({"text.parse_math": False, "font.family": fonts}):
+        for number, tag in enumerate(tags, 1):
+            axes = figure.add_subplot(height, width, number, xlabel="step")
+            axes.set_title(tag, fontsize=9)
+            by_run = dict(iter(frame[frame["tag"] == tag].groupby("run")))
+            for index, run in enumerate(runs):
+                if (points := by_run.get(run)) is None:
+                    continue
+                (lines[run],) = axes.plot(
+                    points["step"],
+                    points["value"],
+                    color=COLOURS[index % len(COLOURS)],
+                    linestyle=DASHES[index % len(DASHES)],
+                    marker="." if len(points) <= 20 else None,
+                )
+        if runs != ["."]:  # the log's own folder is its only run, and has no name to show
+            figure.legend(lines.values(), lines, loc="outside lower center", ncols=3, frameon=False)
+    if "inline" in plt.get_backend():
+        _show_once(figure, as_svg=not has_letters)
+    return figure
+
+
+def _show_once(figure: Any, as_svg: bool) -> None:
+    """A notebook shows a cell's last value, and then each open figure. Once is enough."""
+    from IPython.display import display_svg
+
+    def show_svg() -> None:
+        plt.close(figure)
+        display_svg(_svg_with_text(figure), raw=True)
+
+    if as_svg:
+        figure._ipython_display_ = show_svg
+        figure.stale = False  # or IPython would first draw it unseen, and warn of the letters
+    else:
+        figure._repr_mimebundle_ = lambda **_: plt.close(figure) or {}
+
+
+def _fonts_for(text: str) -> tuple[list[str], bool]:
+    """Matplotlib's font, then the installed ones that `text` needs, and whether they suffice."""
+    families = list(matplotlib.rcParams["font.family"])
+    missing = _lacking(font_manager.findfont(font_manager.FontProperties()), set(text))
+    for font in font_manager.fontManager.ttflist if missing else ():
+        is_plain = font.style == "normal" and font.weight == 400
+        is_plain = is_plain and not font.name.startswith("Last")  # Last Resort draws only boxes
+        if missing and is_plain and (left := _lacking(font.fname, missing)) != missing:
+            families.append(font.name)
+            missing = left
+    return families, not missing
+
+
+def _lacking(font: str, letters: set[str]) -> set[str]:
+    try:
+        known = font_manager.get_font(font)
+    except OSError:  # Matplotlib's list of fonts is a cache, and this one is gone
+        return letters
+    return {c for c in letters if c.isprintable() and not known.get_char_index(ord(c))}
+
+
+def _svg_with_text(figure: Any) -> str:
+    """The figure with its words left as text, which a browser draws with fonts of its own."""
+    svg = io.StringIO()
+    with matplotlib.rc_context({"svg.fonttype": "none"}), warnings.catch_warnings(action="ignore"):
+        figure.savefig(svg, format="svg")
+    return svg.getvalue()
