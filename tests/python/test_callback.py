@@ -240,6 +240,7 @@ def test_a_name_that_keras_cannot_trace_is_refused_or_logged_eagerly(tmp_path):
     with pytest.warns(UserWarning, match="층"):
         fit(small(layers.ReLU(name="층"), run_eagerly=True), tmp_path / "eager")
     assert "층/activations/dead_units" in read(tmp_path / "eager" / "train")
+    assert keras.Variable(0.0, name="later").path == "later"
 
 
 def test_bad_arguments(tmp_path, snapshot):
@@ -296,6 +297,4 @@ def test_r_writes_the_same_log_and_graph(tmp_path):
     callback = tutor.summaries_callback(tmp_path / "python", (x, y))
     model.fit(x, y, epochs=2, validation_split=0.2, callbacks=[callback], verbose=0)
 
-    assert tutor.validate_logs(tmp_path / "r", tmp_path / "python", level="values")
-    ours, theirs = (graph_of(tmp_path / side / "train").node for side in ("python", "r"))
-    assert [(node.op, node.attr) for node in ours] == [(node.op, node.attr) for node in theirs]
+    assert tutor.validate_logs(tmp_path / "r", tmp_path / "python", level="values", graph=True)

@@ -6,13 +6,14 @@ from typing import Any
 import keras
 import tensorflow as tf
 
-from tutor.callback.layers import NamedLayer, calls_through, named_layers
+from tutor.callback.layers import NamedLayer, calls_through, check_names, named_layers
 from tutor.training.names import graph_name
 
 
 def model_graph(model: keras.Model, inputs: Any) -> Any:
     """Traced as in training, so that it shows dropout. Tracing runs nothing."""
     layers = named_layers(model)
+    check_names(layers)
 
     def in_own_scope(named: NamedLayer, call: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
         # Keras would call the layer `dense` `sequential_1/dense_1`. A last slash starts at the top.

@@ -1,6 +1,7 @@
 """Finds a model's layers and variables, and listens in on the layers' calls."""
 
 import functools
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -8,6 +9,7 @@ from typing import Any
 
 import keras
 
+from tutor.errors import TutorError
 from tutor.training.names import unused_name
 
 
@@ -40,6 +42,16 @@ def named_layers(model: keras.Model) -> list[NamedLayer]:
 
     visit(model, model.name)
     return list(found.values())
+
+
+def check_names(layers: list[NamedLayer]) -> None:
+    """Keras fails on such a name when it traces, and then misnames every later variable."""
+    for named in layers:
+        if not re.fullmatch(r"[\w.>-]*", named.layer.name, re.ASCII):
+            raise TutorError(
+                f"Keras cannot trace a layer named {named.layer.name!r}. "
+                "Name it with English letters, digits and _ only."
+            )
 
 
 def _parts(layer: keras.Layer) -> list[keras.Layer]:

@@ -12,7 +12,7 @@ from typing import Any
 import keras
 import tensorflow as tf
 
-from tutor.callback.layers import NamedLayer, calls_through, named_layers
+from tutor.callback.layers import NamedLayer, calls_through, check_names, named_layers
 from tutor.errors import TutorError
 
 
@@ -30,14 +30,10 @@ def check_inputs(model: keras.Model, inputs: Any) -> None:
     This must not be the call that builds a layer, and a model with its own `train_step` may never
     be called at all. For those two, `measure` tells what went wrong.
     """
-    layers = [named.layer for named in named_layers(model)]
-    for layer in layers:
-        if not model.run_eagerly and not re.fullmatch(r"[\w.>-]*", layer.name, re.ASCII):
-            raise TutorError(
-                f"Keras cannot trace a layer named {layer.name!r}. Name it with English letters, "
-                "digits and _ only, or pass run_eagerly=True to compile()."
-            )
-    built = all(layer.built for layer in layers)
+    layers = named_layers(model)
+    if not model.run_eagerly:
+        check_names(layers)
+    built = all(named.layer.built for named in layers)
     if built and type(model).train_step is keras.Model.train_step:
         try:
             with _leaving_no_trace(model):
