@@ -107,6 +107,17 @@ def hparams(values, start_time=0):
     return tensor("_hparams_/session_start_info", "hparams", 0, content=data.SerializeToString())
 
 
+def experiment(names, metrics):
+    """What hparams_config() declares. A metric is a tag, or a group and a tag."""
+    from tensorboard.plugins.hparams.plugin_data_pb2 import HParamsPluginData
+
+    data = HParamsPluginData(experiment={"hparam_infos": [{"name": name} for name in names]})
+    for metric in metrics:
+        group, tag = ("", metric) if isinstance(metric, str) else metric
+        data.experiment.metric_infos.add(name={"group": group, "tag": tag})
+    return tensor("_hparams_/experiment", "hparams", 0, content=data.SerializeToString())
+
+
 def graph(*nodes):
     """Each node is a name, or (name, op, inputs)."""
     full = [(node, "NoOp", []) if isinstance(node, str) else node for node in nodes]

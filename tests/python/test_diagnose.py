@@ -1,12 +1,10 @@
 import json
 import math
-import random
 import shutil
 import threading
 from pathlib import Path
 
 import pytest
-from tensorboard.plugins.hparams.plugin_data_pb2 import HParamsPluginData
 
 from event_files import (
     START_TIME,
@@ -27,6 +25,12 @@ from tutor import inspect_log
 LATER = START_TIME + 10_000
 PUBLIC = Path(__file__).parents[3] / "shared" / "event-logs"
 FALLING = [2.0, 1.0, 0.5, 0.25]
+
+
+@pytest.fixture(autouse=True)
+def rust_loader(monkeypatch):
+    """Messages speak first of this computer's loader, and snapshots must hold on any computer."""
+    monkeypatch.setattr("tensorboard_data_server.server_binary", lambda: "server")
 
 
 def problems(log):
@@ -115,25 +119,20 @@ def test_runs_that_are_empty_on_purpose(tmp_path):
     assert problems(tmp_path) == []
 
 
-@pytest.mark.parametrize(
-    "again, cause, hidden",
-    [([0, 1], "folder was reused", 4), ([2, 3, 4], "older checkpoint", 2)],
-)
-def test_steps_go_back(tmp_path, again, cause, hidden):
+@pytest.mark.parametrize("again", [[0, 1], [2, 3, 4]], ids=["reused", "older checkpoint"])
+def test_steps_go_back(tmp_path, again, snapshot):
     write_events(tmp_path, text("notes", "a", 3), scalars("loss", FALLING))
     write_events(tmp_path, text("notes", "a", 0), scalars("loss", again, again), time=LATER)
     finding = only(tmp_path, "steps-go-back")
     assert problems(tmp_path) == ["steps-go-back"]
     assert finding.tag == "loss"
-    assert cause in finding.message
-    assert f"loader hides {hidden} and its Python loader hides 0, drawing a" in finding.message
-    assert "1 more tag" in finding.message
+    assert finding.message == snapshot
 
 
-def test_a_step_that_restarts_with_each_epoch(tmp_path):
+def test_a_step_that_restarts_with_each_epoch(tmp_path, snapshot):
     write_events(tmp_path, scalars("x", range(9), [0, 1, 2] * 3))
     assert problems(tmp_path) == ["steps-go-back"]
-    assert "each epoch" in only(tmp_path, "steps-go-back").message
+    assert only(tmp_path, "steps-go-back").message == snapshot
 
 
 def test_a_rerun_of_a_single_step(tmp_path):
@@ -164,10 +163,10 @@ def test_a_resume_after_a_kill_is_healthy(tmp_path):
 
 
 @pytest.mark.parametrize("steps", [[0] * 6, [0, 0, 0, 1, 1, 1]])
-def test_stuck_step(tmp_path, steps):
+def test_stuck_step(tmp_path, steps, snapshot):
     write_events(tmp_path, scalars("x", range(6), steps))
     assert problems(tmp_path) == ["stuck-step"]
-    assert f"hides {6 - len(set(steps))} and its" in only(tmp_path, "stuck-step").message
+    assert only(tmp_path, "stuck-step").message == snapshot
 
 
 def test_repeats_that_frameworks_make_are_healthy(tmp_path):
@@ -183,11 +182,11 @@ def test_repeats_that_frameworks_make_are_healthy(tmp_path):
     assert problems(tmp_path) == []
 
 
-def test_concurrent_writers(tmp_path):
+def test_concurrent_writers(tmp_path, snapshot):
     write_events(tmp_path / "a", scalars("x", range(9)))
     write_events(tmp_path / "a", scalars("x", range(9)), time=START_TIME + 2)
     assert problems(tmp_path / "a") == ["concurrent-writers", "steps-go-back"]
-    assert "two writers" in only(tmp_path / "a", "steps-go-back").message
+    assert only(tmp_path / "a", "steps-go-back").message == snapshot
     write_events(tmp_path / "b", scalars("x", range(9)))
     write_events(tmp_path / "b", scalars("y", range(9)), time=START_TIME + 2)
     assert only(tmp_path / "b", "concurrent-writers").severity == "note"
@@ -199,62 +198,31 @@ def test_non_finite_names_the_first_step(tmp_path):
     write_events(tmp_path / "b", scalars("x", late), scalars("loss", early))
     edges = enumerate([1, math.nan, math.nan])
     write_events(tmp_path / "c", [histogram("w", [(0, edge, 1)], step) for step, edge in edges])
-    found = [(f.tag, f.message.split(".")[0]) for f in inspect_log(tmp_path).findings[:3]]
-    assert found == [
-        ("x", "It is NaN for the first time at step 3"),
-        ("loss", "It is infinite for the first time at step 2"),
-        ("w", "It is NaN for the first time at step 1"),
-    ]
+    found = [(f.tag, f.step) for f in inspect_log(tmp_path).findings if f.code == "non-finite"]
+    assert found == [("loss", 30), ("loss", 2), ("w", 1)]
+
+
+@pytest.mark.parametrize(
+    "tag, values, expected",
+    [
+        ("best_val_loss", [math.inf, 0.9, 0.7], []),
+        ("min_loss", [math.inf, math.inf], []),
+        ("reward/max", [-math.inf, 3], []),
+        ("best_val_loss", [0.9, math.inf], ["non-finite"]),
+        ("best_val_loss", [math.nan, 0.9], ["non-finite"]),
+        ("loss", [math.inf, 0.9], ["non-finite"]),
+        ("minibatch_loss", [math.inf, 0.9], ["non-finite"]),
+        ("weights/summaries/max", [math.inf, math.inf], ["non-finite"]),
+    ],
+)
+def test_a_best_so_far_may_start_infinite(tmp_path, tag, values, expected):
+    write_events(tmp_path, scalars(tag, values))
+    assert problems(tmp_path) == expected
 
 
 def test_scalars_that_the_default_loader_does_not_draw(tmp_path):
     write_events(tmp_path, tensor("x", "scalars", 0, dtype="DT_DOUBLE", double_val=[1]))
     assert problems(tmp_path) == ["not-shown"]
-
-
-def line(start, end, noise=0.0, points=100, seed=0):
-    gauss = random.Random(seed).gauss
-    return [start + (end - start) * i / (points - 1) + gauss(0, noise) for i in range(points)]
-
-
-@pytest.mark.parametrize(
-    "curves",
-    [
-        {"loss": line(2.3, 2.3)},
-        {"epoch_loss": line(2.3, 2.3, points=10), "epoch_accuracy": line(0.1, 0.1, points=10)},
-        {"cross_entropy/cross_entropy": line(2.9, 2.9, 0.15)},
-        {"Loss/train": line(2.3, 50)},
-        {"loss": [2.9, 900, 400] + line(2.2, 2.1, 0.02), "accuracy": line(0.1, 0.2, 0.02)},
-        {"accuracy": line(0.1, 0.1, 0.01)},
-        {"loss": [2.9, 900, 400, 20] + line(2.3, 2.3, 0.02), "accuracy": line(0.1, 0.1, 0.02)},
-    ],
-)
-def test_not_learning(tmp_path, curves):
-    write_events(tmp_path, *(scalars(tag, values) for tag, values in curves.items()))
-    assert problems(tmp_path) == ["not-learning"]
-
-
-def test_curves_that_are_no_sign_of_trouble(tmp_path):
-    runs = {
-        "short": {"loss": line(2.3, 2.3, points=5)},
-        "slow": {"loss": line(2.3, 2.2)},
-        "noise-hides-all": {"loss": line(2, 2, 1.5, points=12)},
-        "converged": {"loss": line(0.4, 0.4, 0.01), "accuracy": line(0.9, 0.9, 0.01)},
-        "percent": {"loss": line(0.4, 0.4, 0.01), "acc": line(90, 90, 1)},
-        "tiny-loss": {"loss": line(0.05, 0.05, 0.001)},
-        "overfits": {"loss": line(2, 0.3), "val_loss": line(1, 2)},
-        "overfits-2/train": {"epoch_loss": line(2, 0.3)},
-        "overfits-2/validation": {"epoch_loss": line(1, 2)},
-        "gan": {"loss/discriminator": line(1.4, 1.4, 0.05), "loss/total": line(3, 3, 0.05)},
-        "other-tags": {"glossary": line(1, 1), "loss_scale": line(9, 9), "mean": line(1, 1)},
-        "recovers": {"loss": [2.9, 900, 400] + line(2, 0.3)},
-        "regression": {"loss": line(9, 1), "accuracy": line(0, 0)},
-    }
-    runs |= {f"noisy-{i}": {"loss": line(2.3, 1.2, 0.3, 10 + 5 * i, i)} for i in range(40)}
-    for name, curves in runs.items():
-        write_events(tmp_path / name, *(scalars(tag, values) for tag, values in curves.items()))
-    write_events(tmp_path / "resumed", scalars("loss", line(1, 1, 0.02), range(900, 1000)))
-    assert [f.run for f in inspect_log(tmp_path).findings if f.severity != "note"] == []
 
 
 def test_sampled_gives_the_flag(tmp_path):
@@ -268,20 +236,13 @@ def test_sampled_gives_the_flag(tmp_path):
 
 def test_notes_are_no_problems(tmp_path):
     write_events(tmp_path / "a", hparams({"lr": 1, "units": 2}))
-    write_events(tmp_path / "실험", hparams({"lr": 2}))
+    write_events(tmp_path / "실험", hparams({"lr": 2}), scalar("x", 1, 0))
     write_manifest(tmp_path, finished=False)
     (tmp_path / "a" / "tutor-run.json").write_text("{")
     inspection = inspect_log(tmp_path)
     assert inspection.healthy
     codes = ["bad-manifest", "hparams-differ", "no-graph", "non-ascii-path", "unfinished"]
     assert [finding.code for finding in inspection.findings] == codes
-    assert "'units'" in only(tmp_path, "hparams-differ").message
-
-
-def test_hparams_that_the_experiment_does_not_declare(tmp_path):
-    data = HParamsPluginData(experiment={"hparam_infos": [{"name": "lr"}]}).SerializeToString()
-    write_events(tmp_path, tensor("_hparams_/experiment", "hparams", 0, content=data))
-    write_events(tmp_path / "a", hparams({"lr": 1, "units": 2}))
     assert "'units'" in only(tmp_path, "hparams-differ").message
 
 

@@ -4,10 +4,11 @@ import random
 
 import pytest
 
-from event_files import START_TIME, graph, legacy, restart, tensor, write_events
+from event_files import START_TIME, graph, histogram, legacy, restart, tensor, text, write_events
 from test_board import eventually, get
 from tutor import launch_board
 from tutor.checks.diagnose.loaders import PythonLoader, kept_by_rust
+from tutor.checks.diagnose.sampling import HISTOGRAMS_TAB, SAMPLE_SIZES
 from tutor.logs import load_log
 
 
@@ -29,6 +30,7 @@ def write_tangled_run(folder, rng):
         write_events(folder, events, time=START_TIME + 100 * file, version=version)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("python_loader", [False, True])
 def test_the_same_points_remain(tmp_path, python_loader):
     for seed in range(120):
@@ -42,6 +44,13 @@ def test_the_same_points_remain(tmp_path, python_loader):
     assert hidden > 100
     write_events(tmp_path / "wide", tensor("x", "scalars", 0, dtype="DT_DOUBLE", double_val=[1]))
     expected["wide", "x"] = [[0, 1]] if python_loader else []  # the finding `not-shown`
+    histograms = [histogram("h", [(0, 1, 1)], step) for step in range(600)]
+    write_events(tmp_path / "long", histograms, [text("t", "a", step) for step in range(120)])
+    samples = {
+        "histograms/histograms?tag=h": HISTOGRAMS_TAB,
+        "distributions/distributions?tag=h": SAMPLE_SIZES["histograms"][python_loader],
+        "text/text?tag=t": SAMPLE_SIZES["text"][python_loader],
+    }
 
     board = launch_board(tmp_path, python_loader=python_loader)
 
@@ -52,5 +61,8 @@ def test_the_same_points_remain(tmp_path, python_loader):
     try:
         for (run, tag), points in expected.items():  # it loads in the background
             eventually(lambda: shown(run, tag) == points)  # noqa: B023
+        for route, size in samples.items():
+            address = f"/data/plugin/{route}&run=long"
+            eventually(lambda: len(get(board.port, address) or []) == size)  # noqa: B023
     finally:
         board.stop()

@@ -16,9 +16,11 @@ _SKIPPED = {"node_modules", "site-packages", "__pycache__", "__MACOSX", "venv", 
 
 
 def load_or_point_nearby(path: str | os.PathLike[str]) -> Log:
-    """Like `load_log`, but a log without event files is an error that points at others."""
-    if os.path.exists(os.path.expanduser(path)) and (log := load_log(path)).runs:
-        return log
+    """Like `load_log`, but with no event files and no projector, an error points at others."""
+    if os.path.exists(os.path.expanduser(path)):
+        log = load_log(path)
+        if log.runs or log.projector_configs:
+            return log
     raise no_logs_error(path)
 
 

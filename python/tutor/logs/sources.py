@@ -11,6 +11,7 @@ from tutor.logs import limits
 from tutor.logs.manifests import MANIFEST_NAME
 from tutor.text import printable
 
+PROJECTOR_CONFIG = "projector_config.pbtxt"
 RUN_NAMES = {"train", "test", "eval", "validation"}  # such a folder is a part of a log
 
 
@@ -23,11 +24,11 @@ class Source(NamedTuple):
 
 
 def is_wanted(path: str) -> bool:
-    """Event files and manifests, but not the shadows that macOS makes of them."""
+    """Event files, manifests and projector configs, but not macOS's shadows of them."""
     *folders, name = path.split("/")
     if name.startswith("._") or "__MACOSX" in folders:
         return False
-    return "tfevents" in name or name == MANIFEST_NAME
+    return "tfevents" in name or name in (MANIFEST_NAME, PROJECTOR_CONFIG)
 
 
 def composed(path: str) -> str:
@@ -43,7 +44,7 @@ def _open(path: str) -> IO[bytes]:
     return open(path, "rb", buffering=1 << 18)
 
 
-def folder_sources(root: str) -> list[Source]:
+def folder_sources(root: str, *, everything: bool = False) -> list[Source]:
     """Follows links, but enters no folder twice and none above `root`, so loops end."""
     sources = []
     real_root = os.path.join(os.path.realpath(root), "")
@@ -67,7 +68,7 @@ def folder_sources(root: str) -> list[Source]:
                 continue
             if entry.is_dir():
                 (links if entry.is_symlink() else folders).append((entry.path, path + "/"))
-            elif is_wanted(path) and entry.is_file():  # a named pipe would never end
+            elif (everything or is_wanted(path)) and entry.is_file():  # a pipe would never end
                 sources.append(file_source(entry.path, path))
     return sources
 

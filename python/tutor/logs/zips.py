@@ -9,15 +9,16 @@ from tutor.errors import TutorError
 from tutor.logs import limits
 from tutor.logs.archives import ZIP_ERRORS, zip_entries
 from tutor.logs.manifests import MANIFEST_NAME
-from tutor.logs.sources import RUN_NAMES, Source, check_count, is_wanted
+from tutor.logs.sources import PROJECTOR_CONFIG, RUN_NAMES, Source, check_count, is_wanted
 from tutor.text import printable
 
 
 @contextmanager
-def zip_sources(path: str) -> Iterator[list[Source]]:
+def zip_sources(path: str, *, everything: bool = False) -> Iterator[list[Source]]:
+    """`everything` adds the files that are not the reader's, such as the projector's tables."""
     try:
         with zipfile.ZipFile(path) as archive:
-            yield _sources(archive, path)
+            yield _sources(archive, path, everything)
     except ZIP_ERRORS as error:
         raise TutorError(
             f"{printable(path)} cannot be read as a zip ({printable(str(error))}). "
@@ -25,18 +26,19 @@ def zip_sources(path: str) -> Iterator[list[Source]]:
         ) from None
 
 
-def _sources(archive: zipfile.ZipFile, label: str) -> list[Source]:
+def _sources(archive: zipfile.ZipFile, label: str, everything: bool) -> list[Source]:
     check_count(label, len(archive.infolist()), limits.FOLDER_ENTRIES, "files and folders")
     files = (entry for entry in zip_entries(archive) if entry.kind == "file")
     named = {posixpath.normpath("/" + "/".join(f.parts)).lstrip("/"): f for f in files}
-    wanted = {name: file for name, file in named.items() if is_wanted(name)}
+    wanted = {name: file for name, file in named.items() if everything or is_wanted(name)}
     size = sum(file.size for file in wanted.values())
     if size > limits.UNZIPPED_BYTES:
         raise TutorError(
             f"{printable(label)} unpacks to {size:,} bytes, past the limit of "
             f"{limits.UNZIPPED_BYTES >> 30} GiB. If you trust it, unzip it and name the folder."
         )
-    root = _root(list(wanted), label)
+    ours = list(filter(is_wanted, named))
+    root = _root([name for name in ours if not name.endswith(PROJECTOR_CONFIG)] or ours, label)
     return [Source(name.removeprefix(root), file.size, file.open) for name, file in wanted.items()]
 
 

@@ -5,10 +5,10 @@ import posixpath
 from collections.abc import Collection, Iterator
 
 from tutor.checks.diagnose.findings import Finding, Severity
+from tutor.checks.diagnose.loaders import on_each_loader
+from tutor.checks.diagnose.writers import advice
 from tutor.logs import EventFile, Log, Run
 from tutor.text import count
-
-_CLOSE = "writer.close() (in R, writer$close())"
 
 
 def file_findings(log: Log, run: Run, growing: Collection[str]) -> Iterator[Finding]:
@@ -16,10 +16,8 @@ def file_findings(log: Log, run: Run, growing: Collection[str]) -> Iterator[Find
         if file.damage:
             yield _damage(run, file, file.path in growing)
         if file.copy_of:
-            message = (
-                f"{file.path} is a copy of {file.copy_of}. It is not counted here, but "
-                "TensorBoard's Python loader draws its points twice."
-            )
+            message = f"{file.path} is a copy of {file.copy_of}, and is not counted here. "
+            message += on_each_loader(rust="draws its points once", python="draws its points twice")
             yield Finding("duplicate-file", "note", run.name, None, message, "Delete the copy.")
     profiled = any(file.name.endswith(".profile-empty") for file in run.files)
     if run.is_empty and not profiled and not any(file.damage for file in run.files):
@@ -40,9 +38,9 @@ def _damage(run: Run, file: EventFile, is_growing: bool) -> Finding:
         else:
             fix = "Fetch the real file again, or give this one a name without 'tfevents'."
     elif code == "corrupt":
-        message = (
-            f"{where} A bad copy or a failing disk changed its bytes. TensorBoard may hide all "
-            "that follows, or show wrong values."
+        message = f"{where} A bad copy or a failing disk changed its bytes. " + on_each_loader(
+            rust="may show wrong values, or hide the rest of the file",
+            python="hides the rest of the file",
         )
         fix = "Copy the file again from where it was written, or run the program again."
     elif is_growing:
@@ -54,7 +52,7 @@ def _damage(run: Run, file: EventFile, is_growing: bool) -> Finding:
     else:
         severity = "warning"
         message = f"{where} The program was killed or is still running, or a copy was cut short."
-        fix = f"Let the program reach {_CLOSE}, and copy the log only after that."
+        fix = f"Let the program reach {_close(run)}, and copy the log only after that."
     return Finding(code, severity, run.name, None, message, fix)
 
 
@@ -77,11 +75,23 @@ def _empty_run(log: Log, run: Run) -> Finding:
             "empty-run", "note", run.name, None, f"{message} {excuse}", "None is needed."
         )
     message += " The writer was never flushed or closed, or nothing was written to it."
-    fix = (
-        "Make the writer the default while you call tf.summary (see as_default()), "
-        f"and end with {_CLOSE}."
+    fix = advice(
+        run,
+        tensorflow="Make the writer the default while you call tf.summary (see as_default()),",
+        pytorch="Call writer.add_scalar() or the like on this very writer,",
+        other="Check that the program logs to this very writer,",
     )
+    fix += f" and end with {_close(run)}."
     return Finding("empty-run", "warning", run.name, None, message, fix)
+
+
+def _close(run: Run) -> str:
+    return advice(
+        run,
+        keras="the end of fit()",
+        tensorflow="writer.close() (in R, writer$close())",
+        other="writer.close()",
+    )
 
 
 def _excuse_for_empty(log: Log, run: Run) -> str | None:
@@ -94,6 +104,7 @@ def _excuse_for_empty(log: Log, run: Run) -> str | None:
     if any(name.startswith(prefix) and not other.is_empty for name, other in log.runs.items()):
         return "The data is in the runs below it, as after add_scalars() or add_hparams()."
     folder = os.path.join(os.path.expanduser(log.path), run.name)
-    if any(os.path.exists(os.path.join(folder, n)) for n in ("projector_config.pbtxt", "plugins")):
+    has_projector = run.name in (posixpath.dirname(path) or "." for path in log.projector_configs)
+    if has_projector or os.path.exists(os.path.join(folder, "plugins")):
         return "The folder is there for the projector or the profiler."
     return None

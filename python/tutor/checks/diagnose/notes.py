@@ -1,29 +1,29 @@
-"""Notes: nothing is wrong, but the dashboard may not look as expected."""
+"""Findings about the whole log: dashboards that will be empty, or not look as expected."""
 
 import os
 import re
 from collections.abc import Iterator
 
+from tutor.checks.diagnose.axes import axis_findings
 from tutor.checks.diagnose.findings import Finding
+from tutor.checks.diagnose.hparams import hparams_findings
+from tutor.checks.diagnose.sampling import SAMPLE_SIZES as SAMPLE_SIZES
+from tutor.checks.diagnose.sampling import sampling_findings
+from tutor.checks.diagnose.writers import advice
 from tutor.logs import Log
-
-# The most points of a tag that both loaders show. The second number is the other loader's limit.
-SAMPLE_SIZES = {
-    "scalars": (1000, ""),
-    "histograms": (100, " (500 with its Python loader)"),
-    "images": (10, ""),
-    "audio": (10, ""),
-    "text": (10, " (100 with its default loader)"),
-    "pr_curves": (100, ""),
-}
 
 
 def notes(log: Log) -> Iterator[Finding]:
     if not log.is_empty:
-        yield from _sampled(log)
+        yield from sampling_findings(log)
         yield from _no_graph(log)
+    if log.projector_configs:
+        from tutor.checks.diagnose.projector import projector_findings
+
+        yield from projector_findings(log)
+    yield from axis_findings(log)
+    yield from hparams_findings(log)
     yield from _non_ascii_path(log)
-    yield from _hparams_differ(log)
     yield from _manifests(log)
 
 
@@ -33,30 +33,17 @@ def _note(
     return Finding(code, "note", run, tag, message, fix)
 
 
-def _sampled(log: Log) -> Iterator[Finding]:
-    all_series = [(run, series) for run in log.runs.values() for series in run.series.values()]
-    longest = {}
-    for plugin, (size, _) in SAMPLE_SIZES.items():
-        over = [(run, s) for run, s in all_series if s.plugin == plugin and len(s) > size]
-        if over:
-            longest[plugin] = max(over, key=lambda pair: len(pair[1]))
-    if longest:
-        run, series = next(iter(longest.values()))
-        size, other = SAMPLE_SIZES[series.plugin]
-        message = f"TensorBoard shows a sample of {size:,}{other} of its {len(series):,} points."
-        if len(longest) > 1:
-            message += f" It also samples the {' and the '.join(list(longest)[1:])}."
-        sizes = ",".join(f"{plugin}={len(s)}" for plugin, (_, s) in longest.items())
-        fix = f"Add --all-points to tutor board, or run tensorboard --samples_per_plugin={sizes}"
-        yield _note("sampled", message, fix, run.name, series.tag)
-
-
 def _no_graph(log: Log) -> Iterator[Finding]:
     plugins = {plugin for run in log.runs.values() for plugin, _ in run.graph_series}
     if not plugins - {"meta_graph", "graph_tagged_run_metadata"}:
-        fix = (
-            "If you want one, call tf.summary.graph(f.get_concrete_function(...).graph) for a "
-            "tf.function f, while a writer is the default."
+        fix = "If you want one, " + advice(
+            max(log.runs.values(), key=lambda run: len(run.series)),
+            keras="use Keras's TensorBoard callback with write_graph=True.",
+            tensorflow="call tf.summary.graph(f.get_concrete_function(...).graph) for a "
+            "tf.function f, while a writer is the default.",
+            pytorch="call writer.add_graph(model, inputs). In Lightning, give the logger "
+            "log_graph=True and the model an example_input_array.",
+            other="have the library that wrote this log add the model's graph.",
         )
         yield _note("no-graph", "No run holds a graph that the Graphs tab can draw.", fix)
 
@@ -74,34 +61,6 @@ def _non_ascii_path(log: Log) -> Iterator[Finding]:
             fix = r"If TensorBoard finds nothing, use a plain path such as C:\logs."
             yield _note("non-ascii-path", message, fix, run)
             return
-
-
-def _hparams_differ(log: Log) -> Iterator[Finding]:
-    sessions = {name: values for name, run in log.runs.items() if (values := run.hparams)}
-    names = {name for values in sessions.values() for name in values}
-    fix = "Log the same names in every run, and keep different experiments in different folders."
-    for run, values in sessions.items():
-        if missing := sorted(names - set(values)):
-            message = (
-                f"Other runs log {_some(missing)}, but this one does not, so the HParams table "
-                "has empty cells."
-            )
-            yield _note("hparams-differ", message, fix, run)
-            return
-    experiments = (run.series.get("_hparams_/experiment") for run in log.runs.values())
-    declared = next((series.value(0) for series in experiments if series), None)
-    columns = declared.get("hparams") if isinstance(declared, dict) else None
-    if columns and (hidden := sorted(names - set(columns))):
-        message = (
-            f"Runs log {_some(hidden)}, which the log's first experiment does not declare, so "
-            "the HParams table has no column for that."
-        )
-        yield _note("hparams-differ", message, fix)
-
-
-def _some(names: list[str]) -> str:
-    more = f" and {len(names) - 5:,} more" if len(names) > 5 else ""
-    return ", ".join(f"'{name}'" for name in names[:5]) + more
 
 
 def _manifests(log: Log) -> Iterator[Finding]:

@@ -8,7 +8,9 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from tutor.checks.diagnose.findings import Finding, Severity, likewise
-from tutor.checks.diagnose.loaders import PythonLoader, kept_by_rust
+from tutor.checks.diagnose.headline import importance
+from tutor.checks.diagnose.loaders import PythonLoader, kept_by_rust, on_each_loader
+from tutor.checks.diagnose.writers import advice
 from tutor.logs import EventFile, Log, Run, Series
 from tutor.text import count
 
@@ -25,8 +27,8 @@ class Part(NamedTuple):
 
 def step_findings(log: Log, run: Run) -> Iterator[Finding]:
     loader = PythonLoader(run)
-    # Scalars come first, as the finding describes the first tag that has its fault.
-    timed = sorted(filter(_has_steps, run.series.values()), key=lambda s: s.kind != "scalar")
+    # Losses come first, as a finding describes the first tag that has its fault.
+    timed = sorted(filter(_has_steps, run.series.values()), key=importance)
     concurrent = _concurrent_writers(run, timed)
     if concurrent:
         yield concurrent
@@ -50,6 +52,9 @@ def step_findings(log: Log, run: Run) -> Iterator[Finding]:
         step = next(a for a, b in pairwise(series.steps) if a == b)
         message = f"It has several values at step {step}. {_hidden(series, loader)}"
         fix = "If they mean different things, give each its own tag or its own run."
+        if "epoch_loss" in run.series and series.tag.endswith(("/histogram", "/image")):
+            message += " Some older versions of Keras 3 give the weights of all layers one tag."
+            fix = "Update Keras, or log the layers with summaries_callback()."
         message += likewise(len(repeated))
         yield Finding("repeated-step", "note", run.name, series.tag, message, fix)
 
@@ -91,10 +96,18 @@ def _backward_points(run: Run, series: Series) -> list[int]:
 def _hidden(series: Series, loader: PythonLoader) -> str:
     by_python = [series.steps[index] for index in loader.kept(series)]
     goes_back = any(b < a for a, b in pairwise(by_python))
-    return (
-        f"Of its {count(len(series), 'point')}, TensorBoard's default (Rust) loader hides "
-        f"{len(series) - len(kept_by_rust(series)):,} and its Python loader hides "
-        f"{len(series) - len(by_python):,}{', drawing a zig-zag' if goes_back else ''}."
+    total = count(len(series), "point")
+
+    def hides(kept: int) -> str:
+        return (
+            f"shows all {total}"
+            if kept == len(series)
+            else f"hides {len(series) - kept:,} of the {total}"
+        )
+
+    return on_each_loader(
+        rust=hides(len(kept_by_rust(series))),
+        python=hides(len(by_python)) + (", as a zig-zag" if goes_back else ""),
     )
 
 
@@ -106,9 +119,12 @@ def _stuck_step(run: Run, stuck: list[Series], loader: PythonLoader) -> Finding:
     else:
         message = f"Its values share only {len(steps):,} steps: perhaps the epoch was the step."
     message += f" {_hidden(series, loader)}{likewise(len(stuck))}"
-    fix = (
-        "Pass a step that rises with every value: tf.summary.scalar(name, value, step=step). "
-        "Inside tf.function it must be a tensor or a tf.Variable."
+    fix = "Pass a step that rises with every value" + advice(
+        run,
+        tensorflow=": tf.summary.scalar(name, value, step=step). Inside tf.function it must be a "
+        "tensor or a tf.Variable.",
+        pytorch=": writer.add_scalar(name, value, global_step=step).",
+        other=".",
     )
     return Finding("stuck-step", "warning", run.name, series.tag, message, fix)
 
@@ -179,9 +195,8 @@ def _concurrent_writers(run: Run, timed: list[Series]) -> Finding | None:
                 return Finding("concurrent-writers", "warning", run.name, series.tag, message, fix)
     for one, other in pairwise(sorted(spans, key=spans.__getitem__)):
         if spans[one][0] < spans[other][0] < spans[one][1]:
-            message = (
-                f"{one} and {other} were written at the same time. While it watches, "
-                "TensorBoard's Python loader follows only the later file."
+            message = f"{one} and {other} were written at the same time. " + on_each_loader(
+                rust="follows both files", python="follows only the later file while it watches"
             )
             return Finding("concurrent-writers", "note", run.name, None, message, _OWN_FOLDER)
     return None

@@ -1,37 +1,68 @@
-"""Findings about single values: NaN, infinity, and scalars that TensorBoard will not draw."""
+"""Findings about single values: NaN, infinity, and what TensorBoard will not draw well."""
 
 import math
+import re
 from collections.abc import Iterator
 
 from tutor.checks.diagnose.findings import Finding, likewise
+from tutor.checks.diagnose.headline import importance
+from tutor.checks.diagnose.images import image_findings
+from tutor.checks.diagnose.loaders import on_each_loader
+from tutor.checks.diagnose.writers import advice
 from tutor.logs import Histogram, Run, Series
 from tutor.logs.values import FLOAT32
 
+_BEST_SO_FAR = re.compile(r"best|lowest|highest|(?<![a-z])(min|max)(?![a-z])", re.IGNORECASE)
+_OF_A_LAYER = re.compile(r"summaries|weight|kernel|bias|grad|activation", re.IGNORECASE)
+
 
 def value_findings(run: Run) -> Iterator[Finding]:
-    scalars = [series for series in run.series.values() if series.kind == "scalar"]
-    odd = [series for series in scalars if series.dtype not in (0, FLOAT32) or series.rank]
-    if odd:
-        message = (
-            "It is not stored as one float32 number, so TensorBoard's default (Rust) loader "
-            f"lists the tag and draws nothing.{likewise(len(odd))}"
-        )
-        fix = "Write it with tf.summary.scalar(), which converts it."
-        yield Finding("not-shown", "warning", run.name, odd[0].tag, message, fix)
+    all_series = sorted(run.series.values(), key=importance)
+    yield from _not_shown(run, all_series)
+    yield from _non_finite(run, all_series)
+    yield from image_findings(run)
 
-    broken = [(s, found) for s in run.series.values() if (found := _first_non_finite(s))]
-    if broken:
-        series, (step, value) = min(broken, key=lambda b: (b[0].kind != "scalar", b[1][0]))
-        message = (
-            f"It is {'NaN' if math.isnan(value) else 'infinite'} for the first time at step "
-            f"{step}. The usual causes are a learning rate that is too high, log(0), a division "
-            f"by zero, or NaN in the data.{likewise(len(broken))}"
+
+def _not_shown(run: Run, all_series: list[Series]) -> Iterator[Finding]:
+    odd = [s for s in all_series if s.kind == "scalar" and (s.dtype not in (0, FLOAT32) or s.rank)]
+    if odd:
+        is_number = odd[0].value(0) is not None
+        message = "It is not stored as one float32 number. " + on_each_loader(
+            rust="lists the tag and draws nothing",
+            python="draws it" if is_number else "cannot draw it either",
         )
-        fix = (
-            "Lower the learning rate, compute the loss from logits, and check the data. "
-            "tf.debugging.enable_check_numerics() names the first op that goes wrong."
+        fix = advice(
+            run,
+            pytorch="Write it with writer.add_scalar(), without double_precision=True.",
+            other="Write it with tf.summary.scalar(), which converts it.",
         )
-        yield Finding("non-finite", "error", run.name, series.tag, message, fix)
+        yield Finding(
+            "not-shown", "warning", run.name, odd[0].tag, message + likewise(len(odd)), fix
+        )
+
+
+def _non_finite(run: Run, all_series: list[Series]) -> Iterator[Finding]:
+    broken = [(s, *found) for s in all_series if (found := _first_non_finite(s))]
+    if not broken:
+        return
+    series, step, value = min(broken, key=lambda b: (importance(b[0]), b[1]))
+    message = (
+        f"It is {'NaN' if math.isnan(value) else 'infinite'} for the first time at step {step}."
+    )
+    earliest, earliest_step, _ = min(broken, key=lambda b: b[1])
+    if earliest_step < step:
+        message += f" '{earliest.tag}' went wrong before it, at step {earliest_step}."
+    message += (
+        " The usual causes are a learning rate that is too high, log(0), a division by zero, or "
+        f"NaN in the data.{likewise(len(broken))}"
+    )
+    fix = "Lower the learning rate, compute the loss from logits, and check the data." + advice(
+        run,
+        tensorflow=" tf.debugging.enable_check_numerics() names the first op that goes wrong.",
+        pytorch=" torch.autograd.set_detect_anomaly(True) names the op whose gradient goes wrong.",
+        other="",
+    )
+    yield Finding("non-finite", "error", run.name, series.tag, message, fix).at(step)
 
 
 def _first_non_finite(series: Series) -> tuple[int, float] | None:
@@ -40,8 +71,11 @@ def _first_non_finite(series: Series) -> tuple[int, float] | None:
         values = series.scalars()
         if math.isfinite(sum(values)):
             return None
+        # A best value so far is infinite until there is a first one.
+        is_unset = bool(_BEST_SO_FAR.search(series.tag) and not _OF_A_LAYER.search(series.tag))
         for index, value in enumerate(values):
-            if not math.isfinite(value) and series.value(index) is not None:
+            is_unset = is_unset and math.isinf(value)
+            if not (math.isfinite(value) or is_unset) and series.value(index) is not None:
                 return series.steps[index], value
     # Weights do not recover from NaN, so the last histogram tells whether to decode them all.
     elif series.kind == "histogram" and _bad_edge(series.value(-1)) is not None:
