@@ -1,23 +1,27 @@
-"""The validator's speed beside two other readers, and its memory on large logs.
+"""The speed of validate and inspect beside other readers, and the memory on large logs.
 
     python3 run.py exec python benchmarks/validate.py speed [A B]
+    python3 run.py exec python benchmarks/validate.py inspect [--scalars 1000000]
     python3 run.py exec python benchmarks/validate.py memory [--megabytes 1000]
 
 Every figure is for a whole process.
 """
 
 import argparse
+import os
 import shutil
 import statistics
 import struct
+import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from concurrent.futures import ProcessPoolExecutor
-from itertools import count
+from itertools import count, islice, product
 from pathlib import Path
 
 from tensorboard.compat.proto.event_pb2 import Event
+from tensorboard_data_server import server_binary
 
 from measuring import measure
 from tutor.logs.records import masked_crc
@@ -79,16 +83,83 @@ def large_events() -> Iterator[Event]:
 SHAPES = {"many small": small_events, "few of 50 MB": large_events}
 
 
-def write_log(folder: Path, shape: str, megabytes: int) -> None:
+def write_events(folder: Path, events: Iterable[Event], most_bytes: float = float("inf")) -> None:
     folder.mkdir()
     with open(folder / "events.out.tfevents.1.host", "wb") as file:
-        for event in SHAPES[shape]():
+        for event in events:
             payload = event.SerializeToString()
             length = struct.pack("<Q", len(payload))
             file.write(length + struct.pack("<I", masked_crc(length)))
             file.write(payload + struct.pack("<I", masked_crc(payload)))
-            if file.tell() >= megabytes * 1e6:
+            if file.tell() >= most_bytes:
                 return
+
+
+def write_log(folder: Path, shape: str, megabytes: int) -> None:
+    write_events(folder, SHAPES[shape](), megabytes * 1e6)
+
+
+def training_events(encoding: str, tags: int) -> Iterator[Event]:
+    """A falling loss and other scalars, as tf.summary (tensor) or PyTorch (simple_value) writes."""
+    yield Event(wall_time=1.7e9, file_version="brain.Event:2")
+    event = Event()
+    value = event.summary.value.add()
+    if encoding == "tensor":
+        value.metadata.plugin_data.plugin_name, value.tensor.dtype = "scalars", 1  # float32
+        value.tensor.tensor_shape.SetInParent()
+    names = ["loss", *(f"metric_{number}" for number in range(1, tags))]
+    for step in count():
+        event.step, event.wall_time, number = step, 1.7e9 + step / 100, 1000 / (500 + step)
+        if encoding == "tensor":
+            value.tensor.tensor_content = struct.pack("<f", number)
+        else:
+            value.simple_value = number
+        for value.tag in names:
+            yield event
+
+
+def cost_of(process: "subprocess.Popen[bytes]") -> tuple[float, float]:
+    """Waits for its end, and gives its CPU seconds and peak megabytes."""
+    _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode:
+        sys.exit(f"{process.args!r} ended with {process.returncode}.")
+    peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
+    return usage.ru_utime + usage.ru_stime, peak
+
+
+def data_server_cost(log: Path) -> tuple[float, float]:
+    """TensorBoard's Rust loader checks both CRCs of each record, and is ended once it has read."""
+    flags = ["--checksum", "--reload=once", "--port=0", "--verbose", "--die-after-stdin"]
+    server = subprocess.Popen(
+        [server_binary(), f"--logdir={log}", *flags],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.PIPE,
+    )
+    assert server.stdin and server.stderr
+    next(line for line in server.stderr if b"Finished load cycle" in line)
+    server.stdin.close()
+    return cost_of(server)
+
+
+def inspect(scalars: int, repeats: int, scratch: Path) -> None:
+    if not server_binary():
+        sys.exit("TensorBoard has no Rust data server for this computer.")
+    print(f"| {scalars:,} scalars | tags | inspect, CPU s | data server, CPU s | times | peak MB |")
+    print("|---|---|---|---|---|---|")
+    log = scratch / "log"
+    command = [sys.executable, "-m", "tutor", "inspect", str(log)]
+    for encoding, tags in product(("tensor", "simple_value"), (1, 50, 1000)):
+        write_events(log, islice(training_events(encoding, tags), scalars + 1))
+        rounds = [
+            (*cost_of(subprocess.Popen(command, stdout=subprocess.DEVNULL)), *data_server_cost(log))
+            for _ in range(repeats)
+        ]
+        ours, peak, theirs, _ = map(statistics.median, zip(*rounds, strict=True))
+        figures = f"{ours:.2f} | {theirs:.2f} | {ours / theirs:.1f} | {peak:.0f}"
+        print(f"| {encoding} | {tags} | {figures} |", flush=True)
+        shutil.rmtree(log)
 
 
 def memory(megabytes: int, scratch: Path) -> None:
@@ -111,14 +182,17 @@ def memory(megabytes: int, scratch: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("what", choices=["speed", "memory"])
+    parser.add_argument("what", choices=["speed", "inspect", "memory"])
     parser.add_argument("logs", nargs="*", help="two logs of the demo; by default it is run twice")
     parser.add_argument("--repeats", type=int, default=5)
     parser.add_argument("--megabytes", type=int, default=1000)
+    parser.add_argument("--scalars", type=int, default=1_000_000)
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         if args.what == "speed":
             speed(args.logs, args.repeats, Path(scratch))
+        elif args.what == "inspect":
+            inspect(args.scalars, args.repeats, Path(scratch))
         else:
             memory(args.megabytes, Path(scratch))
 

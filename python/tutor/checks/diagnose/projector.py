@@ -133,7 +133,9 @@ class ProjectorFolder:
         return path
 
     def _find(self, name: str) -> Source:
-        path = self._in_log(os.path.join(self.top, self.path, os.path.expanduser(name.replace("\0", ""))))
+        path = self._in_log(
+            os.path.join(self.top, self.path, os.path.expanduser(name.replace("\0", "")))
+        )
         is_inside = not os.path.isabs(path) and (not self.path or path.startswith(self.path + "/"))
         if is_inside and path in self.files:
             return self.files[path]
