@@ -7,6 +7,7 @@ import tensorflow as tf
 from tensorboard.plugins.histogram.metadata import create_summary_metadata
 
 from tutor.errors import TutorError
+from tutor.quiet import without_notices
 
 # XLA compiles anew for each shape, which pays only for a large tensor in a traced function.
 XLA_FROM_SIZE = 40_000
@@ -48,6 +49,9 @@ def bucket_table(data: Any, buckets: int) -> tf.Tensor:
 def _kernel(dtype: tf.DType, buckets: int, use_xla: bool) -> Any:
     """A function traced once for tensors of all sizes."""
     count = _count_pairs if use_xla else _count
+    if use_xla and tf.__version__.startswith("2.20."):  # it prints a notice at XLA's first use
+        with tf.init_scope(), without_notices():
+            tf.function(lambda x: -x, jit_compile=True, autograph=False)(tf.constant(1.0))
 
     def histogram(values: tf.Tensor, low: tf.Tensor, high: tf.Tensor) -> tf.Tensor:
         size = tf.size(values, tf.int64)

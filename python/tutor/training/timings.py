@@ -12,6 +12,7 @@ import numpy as np
 import tensorflow as tf
 from tensorflow.core.framework.graph_pb2 import GraphDef
 
+from tutor.quiet import without_notices
 from tutor.training.graph import Tidy
 
 v1 = tf.compat.v1
@@ -43,7 +44,8 @@ class Stopwatch:
     def measure(self, arguments: Sequence[Any]) -> bytes:
         """A serialized RunMetadata for one step."""
         feed = {target: source.numpy() for target, source in self._inputs}
-        self._session.run(self._copy, feed)
+        with without_notices():  # TensorFlow 2.20 prints one at a session's first run
+            self._session.run(self._copy, feed)
         for name, value in zip(self._arguments, arguments, strict=True):
             if name:
                 feed[f"{name}:0"] = np.asarray(value)
