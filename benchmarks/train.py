@@ -1,6 +1,6 @@
 """The two demos beside the classic tutorial and a plain port, as whole processes.
 
-python3 run.py exec python benchmarks/train.py [--repeats 5] [--all]
+python3 run.py exec python benchmarks/train.py [--repeats 5] [--all] [--shortcuts] [--beside DIR]
 """
 
 import argparse
@@ -24,6 +24,16 @@ SLOW = {
     "Python demo, 10,000 steps": (PYTHON_DEMO, 10_000),
     "plain port": ([sys.executable, f"{HERE}/plain_port.py", "{log}", "{steps}"], 1000),
 }
+WITHOUT = """
+import contextlib, runpy
+from tutor.training import shortcuts
+shortcuts.%s = contextlib.nullcontext
+runpy.run_module("tutor.mnist", run_name="__main__")
+"""
+SHORTCUTS = {
+    f"Python demo, less `{name}`": ([sys.executable, "-c", WITHOUT % name, *DEMO], 1000)
+    for name in ("reuse_memory", "read_ahead", "without_collecting", "without_keras")
+}
 
 
 def run(command: list[str], steps: int) -> tuple[float, float]:
@@ -35,9 +45,16 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--repeats", type=int, default=5)
     parser.add_argument("--all", action="store_true", help=f"add: {'; '.join(SLOW)}")
+    parser.add_argument("--shortcuts", action="store_true", help="leave out each in turn")
+    parser.add_argument("--beside", metavar="DIR", help="add the Python demo of another checkout")
     args = parser.parse_args()
     repeats = args.repeats
-    programs = (PROGRAMS | SLOW) if args.all else PROGRAMS
+    programs = PROGRAMS | (SLOW if args.all else {})
+    if args.shortcuts:
+        programs = {"Python demo": PROGRAMS["Python demo"]} | SHORTCUTS
+    if args.beside:
+        other = ["env", f"PYTHONPATH={Path(args.beside, 'python')}", *PYTHON_DEMO]
+        programs["Python demo of the other checkout"] = other, 1000
     run(PYTHON_DEMO, 10)  # so that no program pays for reading TensorFlow from the disk
     rounds = [{name: run(*program) for name, program in programs.items()} for _ in range(repeats)]
     times = {name: [each[name][0] for each in rounds] for name in programs}

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from tutor.errors import Diverged, TutorError
 from tutor.quiet import load_tensorflow
-from tutor.training import progress, shortcuts
+from tutor.training import progress
 from tutor.training.flags import check, parse, usage
 
 if TYPE_CHECKING:
@@ -52,7 +52,9 @@ def prepare(words: list[str]) -> dict[str, Any] | None:
         return None
     given = parse(words)
     try:
-        shortcuts.load_quickly(with_mnist=not (given.get("fake_data") or given.get("data_dir")))
+        from tutor.training.shortcuts import load_quickly  # it needs NumPy, which --help does not
+
+        load_quickly(with_mnist=not (given.get("fake_data") or given.get("data_dir")))
     except ImportError as error:
         raise TutorError(f"TensorFlow did not load: {error}. Run `tutor doctor`.") from error
     return given

@@ -120,7 +120,7 @@ class TrainingRun:
     def distribute(self, train_step: Any, optimizer: Any) -> Any:
         """The training step, shared among the devices that --strategy names."""
         if self.flags.strategy == "default":
-            return train_step
+            return train_step.get_concrete_function()  # a call of it has less to check
         from tutor.training.distribute import distribute
 
         return distribute(self.strategy, train_step, optimizer, self._batches)

@@ -8,13 +8,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 
 from tutor.quiet import load_tensorflow
+from tutor.training.data import read_ahead
 
 M_TRIM_THRESHOLD, M_MMAP_THRESHOLD, M_ARENA_MAX = -1, -3, -8  # from glibc's malloc.h
 
 
 def load_quickly(with_mnist: bool) -> None:
-    from tutor.training.data import read_ahead  # it needs NumPy, which --help does not
-
     reuse_memory()
     if with_mnist:
         read_ahead()
