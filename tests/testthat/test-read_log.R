@@ -48,12 +48,13 @@ test_that("plot draws the chosen tags and leaves the device's settings alone", {
   scalars$tag[1:2] <- "loss"
   file <- withr::local_tempfile()
   grDevices::pdf(file, compress = FALSE, useKerning = FALSE)
-  before <- graphics::par("mfrow", "mar", "oma")
+  before <- graphics::par("mfrow", "mar", "oma", "bg")
   plot(scalars, tags = "acc*[top ?]")
-  expect_identical(graphics::par("mfrow", "mar", "oma"), before)
+  expect_identical(graphics::par("mfrow", "mar", "oma", "bg"), before)
   expect_error(plot(scalars, tags = "nothing"), "no scalars", class = "tutor_error")
   grDevices::dev.off()
   drawn <- function(text) any(grepl(text, readLines(file), fixed = TRUE, useBytes = TRUE))
   expect_true(drawn("(accuracy [top 1])") && drawn("(train)"))
   expect_false(drawn("(loss)"))
+  expect_true(drawn("1.000 1.000 1.000 scn")) # a white background, for dark themes
 })

@@ -61,6 +61,19 @@ test_that("pictures that R filled column by column are explained", {
   }
 })
 
+test_that("graph = TRUE names the first op that differs", {
+  graph_log <- function(activation) {
+    layer <- tensorflow::tf_function(function(x) with(tf$name_scope("layer1"), activation(x)))
+    traced <- layer$get_concrete_function(tf$TensorSpec(list(2L)))
+    write_with_tensorflow(tempfile(), tf$summary$graph(traced$graph))
+  }
+  relu <- graph_log(tf$nn$relu)
+  expect_true(validate_logs(relu, graph_log(tf$nn$relu), graph = TRUE)$ok)
+  first <- validate_logs(relu, graph_log(tf$sigmoid), graph = TRUE)$first_divergence
+  expect_identical(c(first$code, first$a, first$b), c("graph-differs", "Relu", "Sigmoid"))
+  expect_error(validate_logs(scalar_log(1), scalar_log(1), graph = TRUE), class = "tutor_error")
+})
+
 test_that("what cannot be compared is a tutor_error", {
   log <- scalar_log(1)
   expect_error(validate_logs(log, log), "the same log", class = "tutor_error")

@@ -11,6 +11,12 @@ test_that("one log or several give one page", {
   write_report(logs[1], output)
   expect_true("<h1>Report on a</h1>" %in% readLines(output))
 
+  writeLines("my notes", output)
+  expect_error(write_report(logs[1], output), class = "tutor_error")
+  expect_identical(readLines(output), "my notes")
+  write_report(logs[1], output, force = TRUE)
+  expect_true("<h1>Report on a</h1>" %in% readLines(output))
+
   expect_error(write_report(character(), output), "at least one log", class = "tutor_error")
   expect_error(write_report(logs, folder), "names a folder", class = "tutor_error")
   expect_error(write_report(logs, NA), "`output` must be", class = "tutor_error")

@@ -101,6 +101,7 @@ def _odd(side: Side, own: Counter[int], other: Counter[int], backwards: bool) ->
     ranks = {
         op: (
             side.colours[op] in other,  # the other has fewer of these: which one is the extra?
+            op.is_joint,
             not op.inputs,  # a constant or a variable is found through the op that takes it
             "gradient" in op.name.lower(),
             -index if backwards else index,
