@@ -51,7 +51,7 @@ def one_text(value: Any, name: str) -> str:
 
 def _is_number(value: Any, low: float, high: float) -> bool:
     is_real = isinstance(value, numbers.Real) and not isinstance(value, bool)
-    return is_real and low <= value <= high and abs(value) < 1e308
+    return is_real and low <= value <= high and abs(value) < math.inf and abs(int(value)) < 10**308
 
 
 def _range(low: float, high: float) -> str:

@@ -52,7 +52,9 @@ def validate_logs(
         a, b = _demo_logs()
     if a is None or b is None:
         raise TutorError("Name two logs to compare, or none to compare the two demos' logs.")
-    logs = [_load(a, "a", level), _load(b, "b", level)]
+    one_path(a, "a")
+    one_path(b, "b")
+    logs = [_load(path, level) for path in (a, b)]
     if _real_files(logs[0]) == _real_files(logs[1]):
         raise TutorError(
             f"'{printable(logs[0].path)}' and '{printable(logs[1].path)}' are the same log, which "
@@ -85,8 +87,8 @@ def _demo_logs() -> tuple[str, str]:
     return DEMO_A, DEMO_B
 
 
-def _load(path: PathLike, name: str, level: str) -> Log:
-    exists = os.path.exists(one_path(path, name))
+def _load(path: PathLike, level: str) -> Log:
+    exists = os.path.exists(os.path.expanduser(path))
     if exists and (log := load_log(path, values=level == "values")).runs:
         return log
     from tutor.checks.nearby import no_logs_error
