@@ -10,12 +10,19 @@ grade_submissions(
   lesson = NULL,
   rubric = NULL,
   roster = NULL,
-  output = "grades.csv"
+  output = "grades.csv",
+  gradebook = NULL,
+  assignment = NULL,
+  columns = NULL,
+  encoding = NULL,
+  attempt = "best",
+  match_only = FALSE,
+  force = FALSE
 )
 }
 \arguments{
-\item{submissions}{A folder with one folder or zip for each student, or a zip of those, as
-Canvas and Moodle export them.}
+\item{submissions}{A folder or zip with the students' hand-ins, such as a download from Canvas,
+Moodle, Blackboard or GitHub Classroom.}
 
 \item{...}{Must be empty, so that the options are named.}
 
@@ -23,19 +30,40 @@ Canvas and Moodle export them.}
 
 \item{rubric}{A rubric file of your own, in place of \code{lesson}.}
 
-\item{roster}{A CSV of the class, to add those who handed in nothing.}
+\item{roster}{A CSV that says who is in the class.}
 
-\item{output}{The CSV to write. For \code{grades.csv}, the pages are \code{grades.html} and those in
-\code{grades-feedback}.}
+\item{output}{The CSV to write. The other files go beside it, and start with its name.}
+
+\item{gradebook}{Canvas's gradebook export or Moodle's grading worksheet. A copy is filled in,
+and a zip of feedback is made. It also serves as the roster.}
+
+\item{assignment}{The title of the column to fill in Canvas's export.}
+
+\item{columns}{The roster's \code{name}, \code{id}, \code{login} and \code{group} columns, as in
+\code{list(name = c("First", "Last"), id = "Number")}.}
+
+\item{encoding}{The encoding of any of your files that is not Unicode, such as \code{"cp1250"}.}
+
+\item{attempt}{Which of a student's attempts counts: \code{"best"} or \code{"latest"}.}
+
+\item{match_only}{Whether to stop after showing who is who.}
+
+\item{force}{Whether to replace other files at the outputs' names, such as another lesson's
+grades.}
 }
 \value{
 A data frame with the columns \code{student}, \code{score}, \code{max_score}, one for each exercise,
-\code{problem}, \code{id} and \code{submission}.
+\code{problem}, \code{id} and \code{submission}. With \code{match_only}, its columns are \code{hand_in}, \code{student},
+\code{found} and \code{why}.
 }
 \description{
-Grades each student's logs by a rubric, and writes a CSV, a class page and a feedback page for
-each student. It runs no student's code and changes no submission. A bad submission gets a row
-that says why, and leaves the others alone.
+Shows who is who, grades each student's logs by a rubric, and writes a CSV, a class page and a
+feedback page for each student. It runs no student's code and changes no submission. A bad
+submission gets a row that says why, and leaves the others alone.
+}
+\details{
+To correct who is who, edit the column \code{student} in \code{grades-matching.csv}. Write marks given by
+hand into \code{grades-by-hand.csv}. Grading again keeps both.
 }
 \examples{
 \donttest{

@@ -3,10 +3,14 @@
 import csv
 import io
 import itertools
+import json
+import tempfile
 import zipfile
+from pathlib import Path
 
 from event_files import START_TIME, scalars, write_events
-from tutor.classroom.grading.grade import grade
+from tutor.classroom.grading.console import Console
+from tutor.classroom.grading.grade import GradeOptions, grade
 
 RUBRIC = """\
 version: 1
@@ -53,10 +57,59 @@ def zipped(files, encoding=None):
     return data.getvalue()
 
 
-def graded(submissions, out, rubric=RUBRIC, roster=None):
-    """Grades into the folder `out`, and returns the CSV's rows by student."""
+def packed(loss=0.1, answer=63, files=(), **manifest):
+    """A hand-in's zip. With a name, an id or a time, it has a manifest."""
+    with tempfile.TemporaryDirectory() as folder:
+        work(Path(folder), loss, answer)
+        content = files_of(Path(folder)) | dict(files)
+    if manifest:
+        content["tutor-hand-in.json"] = json.dumps({"version": 1} | manifest)
+    return zipped(content)
+
+
+def lay_out(folder, files):
+    """`files` has the bytes for each path. A path that ends in / gets logs."""
+    for name, content in files.items():
+        if name.endswith("/"):
+            work(folder / name)
+        else:
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_bytes(packed() if content is None else content)
+    return folder
+
+
+def table(path):
+    with open(path, encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def edit(path, column, value, **where):
+    """Changes one cell, as an instructor would."""
+    rows = table(path)
+    (row,) = [row for row in rows if where.items() <= row.items()]
+    row[column] = value
+    with open(path, "w", encoding="utf-8", newline="") as file:
+        writer = csv.DictWriter(file, list(row))
+        writer.writeheader()
+        writer.writerows(rows)
+
+
+def run_grading(submissions, out, rubric=RUBRIC, **options):
+    """Grades into the folder `out`. Returns the table, whether all is well, and what was said."""
     out.mkdir(exist_ok=True)
     (out / "rubric.yml").write_text(rubric, encoding="utf-8")
-    grade(submissions, None, out / "rubric.yml", roster, out / "grades.csv", lambda *_: None)
-    with open(out / "grades.csv", encoding="utf-8-sig", newline="") as file:
-        return {row["student"]: row for row in csv.DictReader(file)}
+    for name in ("roster", "gradebook"):
+        if isinstance(options.get(name), str):
+            (out / f"{name}.csv").write_text(options[name], encoding="utf-8")
+            options[name] = out / f"{name}.csv"
+    said = []
+    options |= {"rubric": out / "rubric.yml", "output": out / "grades.csv"}
+    chosen = GradeOptions(submissions, **options)
+    result = grade(chosen, Console(said.append, False))
+    return *result, "".join(said).replace(f"{out}/", "")
+
+
+def graded(submissions, out, rubric=RUBRIC, **options):
+    """Returns the CSV's rows by student."""
+    run_grading(submissions, out, rubric, **options)
+    return {row["student"]: row for row in table(out / "grades.csv")}

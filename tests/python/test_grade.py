@@ -23,6 +23,7 @@ from tutor.classroom.rubric.reading import parse_rubric
 from tutor.cli import main
 from tutor.views.plots import Line
 
+pytestmark = pytest.mark.slow
 MARKUP = "<img src=x onerror=alert(1)>"
 EXPECTED = {  # the score, and part of the problem
     "good": (3, ""),
@@ -142,7 +143,10 @@ def test_a_zip_of_the_class_grades_alike(rows, folder, tmp_path):
     again = graded(tmp_path / "class.zip", tmp_path)
     assert "leaves its folder" in again.pop("..")["problem"]
     on_disk_only = ("link", "shortcut", "empty")
-    assert again == {name: row for name, row in rows.items() if name not in on_disk_only}
+    expected = {name: row for name, row in rows.items() if name not in on_disk_only}
+    assert {
+        name: row | {"submission": rows[name]["submission"]} for name, row in again.items()
+    } == expected
 
 
 def test_the_pages_in_a_browser(browser, out):
@@ -152,13 +156,19 @@ def test_the_pages_in_a_browser(browser, out):
     assert mistake.startswith("3\t9.1\tin run train, scalar loss")
     assert "the last value is 0.4" in mistake
     assert page.locator("img").evaluate_all("all => all.map(i => i.naturalWidth > 0)") == [True]
-    page.get_by_role("link", name=MARKUP).click()
+    page.get_by_role("link", name=MARKUP).first.click()
     assert page.locator("h1").inner_text() == f"Feedback for {MARKUP}"
     assert "1 of 3 points" in page.inner_text("body")
     assert "Hint: Train for longer." in page.inner_text("body")
     page.go_back()
-    page.get_by_role("link", name="copier").click()
+    page.get_by_role("link", name="copier").first.click()
     assert "original" not in page.inner_text("body")
+    page.go_back()
+    page.set_viewport_size({"width": 360, "height": 700})
+    assert page.locator("h2").first.inner_text() == "Who needs help"
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    page.get_by_role("link", name="broken").first.click()
+    assert "send it again" in page.inner_text("body")
     page.close()
 
 
@@ -177,7 +187,7 @@ def test_others_files_are_never_replaced(folder, out, tmp_path):
     options = {"rubric": out / "rubric.yml", "output": tmp_path / "mine.csv"}
     for name in ("mine.csv", "mine.html"):
         (tmp_path / name).write_text("precious")
-        with pytest.raises(tutor.TutorError, match="did not write it"):
+        with pytest.raises(tutor.TutorError, match="already exists"):
             tutor.grade_submissions(folder, **options)
         assert files_of(tmp_path) == {name: b"precious"}
         (tmp_path / name).unlink()
@@ -204,8 +214,8 @@ def test_a_crash_or_a_hang_costs_one_row(tmp_path, monkeypatch, fault):
     for name in ("a", "bad", "c"):
         work(tmp_path / "class" / name)
     sabotage = (
-        "import os, time, {0} as w; real = w.ClassFiles.entries; w.ClassFiles.entries = "
-        f"lambda self, names: {fault} if names == ['bad'] else real(self, names); serve()"
+        "import os, time, {0} as w; real = w.TreeFinder.find; w.TreeFinder.find = "
+        f"lambda self, at: {fault} if at.file.name == 'bad' else real(self, at); serve()"
     )
     monkeypatch.setattr(
         workers, "_START", workers._START.replace("{}", "{0}").replace("serve()", sabotage)

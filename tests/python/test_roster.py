@@ -4,18 +4,20 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from class_work import graded, work
 from tutor import TutorError
-from tutor.classroom.grading.names import Owner
-from tutor.classroom.grading.roster import identify, read_roster
+from tutor.classroom.grading.roster import read_roster
+from tutor.classroom.grading.tables import CsvReader
 
 NAMES = ["Étudiant Un", "Student Two"]
 CLEAN = "student,email\nÉtudiant Un,one@example.org\nStudent Two,two@example.org\n"
 
 
-def roster(folder, text, encoding="utf-8"):
-    (folder / "roster.csv").write_bytes(text.encode(encoding))
-    return read_roster(folder / "roster.csv")
+def read(folder, text, saved_as="utf-8", encoding=None, columns=None):
+    """The students' names, and what was said."""
+    (folder / "roster.csv").write_bytes(text.encode(saved_as))
+    said = []
+    roster = read_roster(folder / "roster.csv", CsvReader(encoding, said.append), columns)
+    return [one.label for one in roster.students], "\n".join(said).replace(f"{folder}/", "")
 
 
 @pytest.mark.parametrize(
@@ -25,70 +27,70 @@ def roster(folder, text, encoding="utf-8"):
         (CLEAN.replace("\n", "\r"), "utf-8"),
         (CLEAN.replace(",", "\t"), "utf-16"),
         ("sep=;\n" + CLEAN.replace(",", ";") + ";\n;\n", "cp1252"),
-        ("Class list, spring\n\n" + CLEAN.replace("student,", " STUDENT , "), "utf-8"),
-        ('"","Name"\n"1","Étudiant Un"\n"2","Student\xa0Two "\n"3","Student Two"\n', "utf-8"),
-        ("First name,Last name,Groups\nÉtudiant,Un,a\nStudent,Two,b", "utf-8"),
+        ("Students\n\n" + CLEAN.replace("student,", " STUDENT , "), "utf-8"),
+        ('"","Name"\n"1","Étudiant Un"\n"2","Student\xa0Two "\n', "utf-8"),
+        (CLEAN + "Student Two,two@example.org\n", "utf-8"),
         ("Étudiant Un\nStudent Two\n", "utf-8"),
+        ("이름\nÉtudiant Un\nStudent Two\n", "utf-8"),
         (f"```csv\n{CLEAN}```\n", "utf-8"),
+        ("First name,Last name,Groups\nÉtudiant,Un,a\nStudent,Two,b", "utf-8"),
+        ("Name,Surname\nÉtudiant,Un\nStudent,Two", "utf-8"),
+        ("Name;Vorname\nUn;Étudiant\nTwo;Student", "utf-8"),
+        ("Nombre,Apellido(s)\nÉtudiant,Un\nStudent,Two", "utf-8"),
+        ("Фамилия;Имя;Отчество\nUn;Étudiant;X\nTwo;Student;Y", "utf-8"),
     ],
 )
 def test_a_roster_as_people_save_it(tmp_path, text, encoding):
-    assert [student.name for student in roster(tmp_path, text, encoding)] == NAMES
-
-
-@pytest.mark.parametrize(("name", "encoding"), [("학생하나", "cp949"), ("Студент Один", "cp1251")])
-def test_other_code_pages(tmp_path, name, encoding):
-    assert roster(tmp_path, f"student\n{name}\n", encoding)[0].name == name
+    assert read(tmp_path, text, encoding)[0] == NAMES
 
 
 @pytest.mark.parametrize(
-    ("text", "message"),
+    ("name", "encoding"), [("학생하나", "cp949"), ("Студент Один", "cp1251"), ("Dvořák", "cp1250")]
+)
+def test_a_code_page_is_read_and_named(tmp_path, name, encoding):
+    names, said = read(tmp_path, f"student\n{name}\n", encoding)
+    assert names == [name]
+    assert encoding in said
+
+
+def test_the_encoding_option_leaves_unicode_alone(tmp_path):
+    for saved_as in ("cp1254", "utf-8", "utf-16"):
+        assert read(tmp_path, "name\nSağ Işık\n", saved_as, "cp1254")[0] == ["Sağ Işık"]
+
+
+def test_the_columns_are_named_and_can_be_chosen(tmp_path, snapshot):
+    text = "Etunimi;Name;Numero;Sali\nÉtudiant;Un;1;a\nStudent;Two;2;b\n"
+    assert read(tmp_path, text) == (["Un", "Two"], snapshot)
+    columns = {"name": ["etunimi", "Name"], "id": "Numero"}
+    assert read(tmp_path, text, columns=columns) == (NAMES, snapshot)
+    assert read(tmp_path, text.partition("\n")[2], columns={"name": [1, 2]}) == (NAMES, snapshot)
+
+
+def test_namesakes_stay_apart(tmp_path):
+    assert read(tmp_path, "name,id\nX,1\nX,2\nY,3\n")[0] == ["X (1)", "X (2)", "Y"]
+    assert read(tmp_path, "name\nX\nX\n")[0] == ["X (line 2)", "X (line 3)"]
+
+
+@pytest.mark.parametrize(
+    "text",
     [
-        ("a,b\nc,d\n", "line 1: cannot tell which column"),
-        ("student\n", "lists no students"),
-        ('student\n"Student One\nStudent Two\n', "quote"),
-        ("PK\x03\x04", "Office file"),
+        "a,b\nc,d\n",
+        "student\n",
+        "",
+        'student\n"Student One\nStudent Two\n',
+        "name,id\nStudent One,1\nStudent Two,1\n",
+        "PK\x03\x04",
     ],
 )
-def test_an_unusable_roster_says_why(tmp_path, text, message):
-    with pytest.raises(TutorError, match=message):
-        roster(tmp_path, text)
+def test_an_unusable_roster_says_why(tmp_path, text, snapshot):
+    with pytest.raises(TutorError) as error:
+        read(tmp_path, text)
+    assert str(error.value).replace(f"{tmp_path}/", "") == snapshot
 
 
-def test_canvas_gradebook(tmp_path):
-    students = roster(
-        tmp_path,
-        "Student,ID,SIS User ID,SIS Login ID,Section\n    Points Possible,,,,\n"
-        '"Un, Étudiant",1001,7,one,A\n"Two, Student",1002,8,two,A\n'
-        '"Two, Student",1003,9,three,A\n"Student, Test",1004,,x,A\n',
-    )
-    one, two, three = students
-    assert identify(Owner("unetudiant", "1001", "canvas"), students) == [one]
-    assert identify(Owner("twostudent", "1003", "canvas"), students) == [three]
-    assert identify(Owner("renamed", "1002", "canvas"), students) == [two]
-    assert identify(Owner("Student Two"), students) == [two, three]
-    assert identify(Owner("three"), students) == [three]
-    assert identify(Owner("Someone Else", "1001", "moodle"), students) == []
-
-
-def test_moodle_worksheet_with_hidden_names(tmp_path):
-    students = roster(tmp_path, "Identifier,Status\nParticipant 11,x\nParticipant 12,x\n")
-    assert identify(Owner("Participant", "12", "moodle"), students) == [students[1]]
-
-
-def test_it_adds_the_absent_and_flags_the_unknown(tmp_path):
-    for name in ("etudiant_un", "visitor"):
-        work(tmp_path / "class" / name)
-    roster(tmp_path, CLEAN)
-    rows = graded(tmp_path / "class", tmp_path / "out", roster=tmp_path / "roster.csv")
-    assert {name: (row["score"], row["problem"]) for name, row in rows.items()} == {
-        "Étudiant Un": ("3", ""),
-        "Student Two": ("0", "Nothing was handed in."),
-        "visitor": ("3", "Not on the roster."),
-    }
-
-
-@given(st.lists(st.sampled_from([*'",;\t\n\r é#', "student", "id", "First name"])))
+@given(st.lists(st.sampled_from([*'",;\t\n\r é#1', "student", "id", "First name", "Participant "])))
 def test_any_text_is_read_or_refused_cleanly(tmp_path_factory, parts):
     with suppress(TutorError):
-        assert all(s.name for s in roster(tmp_path_factory.getbasetemp(), "".join(parts)))
+        names = read(tmp_path_factory.getbasetemp(), "".join(parts))[0]
+        assert all(names)
+        assert len(set(names)) == len(names)

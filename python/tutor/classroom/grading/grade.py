@@ -1,26 +1,32 @@
-"""Grade a class: find the submissions, mark each, and write the table and the pages."""
+"""Grade a class: say who is who, mark each hand-in, and write the table and the pages."""
 
-import os
-from collections.abc import Callable
-from contextlib import closing
+import codecs
+from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
-from tutor.classroom.grading.outputs import Outputs, Table
-from tutor.classroom.grading.progress import progress_bar
+from tutor.arguments import PathLike, one_flag, one_path, one_text
+from tutor.classroom.grading.by_hand import HandFile
+from tutor.classroom.grading.columns import Chosen
+from tutor.classroom.grading.console import Console
+from tutor.classroom.grading.corrections import COLUMNS, MatchingFile, matching_lines
+from tutor.classroom.grading.gradebook import Gradebook
+from tutor.classroom.grading.names import words
+from tutor.classroom.grading.outputs import Outputs, Table, title_of
+from tutor.classroom.grading.results import check_copies, write_results
 from tutor.classroom.grading.roster import read_roster
-from tutor.classroom.grading.rows import Row, make_rows
+from tutor.classroom.grading.rows import make_rows
+from tutor.classroom.grading.sections import Sections
 from tutor.classroom.grading.submissions import find_submissions
+from tutor.classroom.grading.tables import CsvReader
 from tutor.classroom.grading.workers import mark_all
-from tutor.classroom.rubric.check import listing
-from tutor.classroom.rubric.reading import Rubric, load_rubric
+from tutor.classroom.rubric.reading import Rubric, lesson_number, load_rubric, parse_rubric
+from tutor.classroom.user_files import read_text
 from tutor.errors import TutorError
 from tutor.text import count, printable
 
 if TYPE_CHECKING:
     import pandas
-
-PathLike = str | os.PathLike[str]
 
 
 def grade_submissions(
@@ -30,86 +36,119 @@ def grade_submissions(
     rubric: PathLike | None = None,
     roster: PathLike | None = None,
     output: PathLike = "grades.csv",
+    gradebook: PathLike | None = None,
+    assignment: str | None = None,
+    columns: Chosen | None = None,
+    encoding: str | None = None,
+    attempt: Literal["best", "latest"] = "best",
+    match_only: bool = False,
+    force: bool = False,
 ) -> "pandas.DataFrame":
     """Grade a class by a `lesson`'s rubric or by your own `rubric` file, and return the grades.
 
-    `submissions` is a folder with one folder or zip for each student, or a zip of those. A
-    `roster` CSV adds those who handed in nothing. Beside the CSV `output`, it writes a class page
-    and a folder of feedback pages. No student's code is run, and no submission is changed.
+    `submissions` is a folder or zip with the hand-ins, and `roster` a CSV of the class. It first
+    shows who is who; `match_only` stops there, and returns that table. Beside the CSV `output`
+    it writes the matching file, a class page and a feedback page for each student. No student's
+    code is run, and no submission is changed.
+
+    `gradebook` is Canvas's export or Moodle's worksheet, of which it fills in a copy, and
+    `assignment` the title of Canvas's column. `columns` names the roster's columns, as in
+    `{"name": ["First", "Last"], "id": "Number"}`. `encoding` is that of any of your files that
+    is not Unicode. `attempt` says which of a student's attempts counts. `force` replaces other
+    files at the outputs' names.
     """
+    options = GradeOptions(**locals())
     import pandas
 
-    with progress_bar() as report:
-        table, summary = grade(submissions, lesson, rubric, roster, output, report)
-    print(summary)
-    return pandas.DataFrame(table)
+    return pandas.DataFrame(grade(options, Console())[0])
 
 
-def grade(
-    submissions: PathLike,
-    lesson: int | str | None,
-    rubric_file: PathLike | None,
-    roster_file: PathLike | None,
-    output: PathLike,
-    report: Callable[[int, int], object],
-) -> tuple[Table, str]:
-    """The table, and a summary for the console. `report` is told how many of how many are done."""
-    if (lesson is None) == (rubric_file is None):
-        raise TutorError("Name either a lesson or a rubric file of your own, and not both.")
-    rubric = load_rubric(lesson, rubric_file)
-    roster = None if roster_file is None else read_roster(roster_file)
-    source, outputs = Path(os.path.expanduser(submissions)), Outputs(output)
+@dataclass
+class GradeOptions:
+    submissions: PathLike
+    lesson: int | str | None = None
+    rubric: PathLike | None = None
+    roster: PathLike | None = None
+    output: PathLike = "grades.csv"
+    gradebook: PathLike | None = None
+    assignment: str | None = None
+    columns: Chosen | None = None
+    encoding: str | None = None
+    attempt: str = "best"
+    match_only: bool = False
+    force: bool = False
+
+    def __post_init__(self) -> None:
+        if (self.lesson is None) == (self.rubric is None):
+            raise TutorError("Name either a lesson or a rubric file of your own, and not both.")
+        if self.attempt not in ("best", "latest"):
+            raise TutorError(printable(f"attempt must be best or latest, not {self.attempt!r}."))
+        if self.assignment is not None and self.gradebook is None:
+            raise TutorError("The assignment is a column of a gradebook. Name the gradebook too.")
+        if self.columns is not None and (self.roster is None or not isinstance(self.columns, dict)):
+            raise TutorError("columns must give headers by role, and needs a roster that has them.")
+        self.match_only = one_flag(self.match_only, "match_only")
+        if self.assignment is not None:
+            self.assignment = one_text(self.assignment, "assignment")
+        if self.encoding is not None:
+            try:
+                codecs.lookup(one_text(self.encoding, "encoding"))
+            except LookupError:
+                wrong = printable(f"There is no encoding '{self.encoding}'.")
+                raise TutorError(f"{wrong} Name one such as cp1250, cp1251 or cp949.") from None
+
+    def files(self) -> dict[str, Path]:
+        given = {name: getattr(self, name) for name in ("rubric", "roster", "gradebook")}
+        return {name: one_path(path, name) for name, path in given.items() if path is not None}
+
+
+def grade(options: GradeOptions, console: Console) -> tuple[Table, bool]:
+    """The table, and whether nothing in it needs the instructor."""
+    source, files = one_path(options.submissions, "submissions"), options.files()
+    reader = CsvReader(options.encoding, console.say)
+    outputs = Outputs(options.output, list(files.values()), options.force)
+    rubric = _rubric(options.lesson, files.get("rubric"), reader)
+    outputs.check(rubric)
+    titles = [title_of(rubric), Path(rubric.file).stem]
+    if options.lesson is not None:
+        titles[1] = f"Lesson {lesson_number(options.lesson)}"
+    roster = read_roster(files["roster"], reader, options.columns) if "roster" in files else None
+    book = None
+    if "gradebook" in files:
+        book = Gradebook(files["gradebook"], reader, titles, options.assignment)
+        roster = book.joined_with(roster)
+        check_copies(book, outputs)
+
+    filler = {word for word in words(titles[1]) if word.isalpha() and len(word) > 1}
     folders = {exercise.folder.partition("/")[0] for exercise in rubric.exercises.values()}
-    files, found = find_submissions(source, folders, outputs.paths)
-    if not found:
-        raise TutorError(
-            f"'{printable(os.fspath(submissions))}' holds no submissions. Name a folder with one "
-            "folder or zip for each student, or a zip of those."
-        )
-    top = files.path.resolve()
-    outputs.prepare([top / name for submission in found for name in submission.names])
-    marks = {}
-    report(0, len(found))
-    with closing(mark_all(rubric, files, found)) as results:
-        for index, result in results:
-            marks[index] = result
-            report(len(marks), len(found))
-    rows = make_rows(rubric, [(one, marks[index]) for index, one in enumerate(found)], roster)
-    table = _table(rubric, rows)
-    outputs.write_table(table)
-    from tutor.classroom.grading.pages import write_pages  # matplotlib is slow to load
+    matching = MatchingFile(outputs.matching, reader)
+    sections = Sections(roster, matching.corrections, filler)
+    found = find_submissions(source, folders, sections, [outputs.feedback, outputs.class_page])
+    outputs.refuse_inside(a.file for one in found for a in one.addresses if not a.inside)
+    matches, roster = matching.match(found, roster, filler)
+    hand_file = HandFile(outputs.by_hand, rubric, reader)
+    hand_file.read(roster)
+    console.say(*matching_lines(matches, roster))
+    records = matching.write(matches, console.say)
+    questions = sum(bool(match.question) for match in matches)
+    task = f"To answer the {count(questions, 'question')}" if questions else "To correct this"
+    console.say(f"{task}, edit the column student in {outputs.matching}, and grade again.", "")
+    if options.match_only:
+        return {column: [record[column] for record in records] for column in COLUMNS}, not questions
 
-    write_pages(rubric, rows, outputs)
-    return table, _summary(rubric, rows, outputs)
-
-
-def _table(rubric: Rubric, rows: list[Row]) -> Table:
-    # A bare 3.1 would turn into a number or a date in Excel, and 3.10 into 3.1.
-    points = {f"exercise_{name}": [row.points[name] for row in rows] for name in rubric.exercises}
-    return {
-        "student": [row.student for row in rows],
-        "score": [row.score for row in rows],
-        "max_score": [rubric.max_score] * len(rows),
-        **points,
-        "problem": [row.problem for row in rows],
-        "id": [printable(row.id) for row in rows],
-        "submission": [printable("; ".join(row.files)) for row in rows],
-    }
+    hand_file.write([s for s in roster.students if any(s in m.students for m in matches)])
+    marked, latest = [match for match in matches if match.is_marked], options.attempt == "latest"
+    with console.bar(len(marked)) as bar:
+        marks = mark_all(rubric, [m.submission.addresses for m in marked], latest, bar.update)
+    attempts = list(zip(marked, marks, strict=True))
+    rows = make_rows(rubric, roster, attempts, hand_file.marks, latest)
+    table, is_well = write_results(rubric, rows, book, outputs, console)
+    return table, is_well and not any(record["points"] for record in hand_file.unused)
 
 
-def _summary(rubric: Rubric, rows: list[Row], outputs: Outputs) -> str:
-    scores = [row.score for row in rows if row.files]
-    troubled = [row for row in rows if row.problem]
-    mean = sum(scores) / len(scores)
-    lines = [f"Graded {count(len(scores), 'submission')}: mean {mean:.1f} of {rubric.max_score:g}."]
-    if troubled:
-        lines.append(f"{count(len(troubled), 'row')} with a problem:")
-        lines += [f"  {row.student}: {row.problem}" for row in troubled[:10]]
-        lines += [f"  and {len(troubled) - 10:,} more"] * (len(troubled) > 10)
-    if not any(row.marks.has_logs for row in rows) and any(row.marks.fingerprints for row in rows):
-        lines.append("For logs that are not in exercise folders, write a rubric with 'folder: .'.")
-    if unpassed := [e for e in rubric.exercises if not any(row.marks.results[e] for row in rows)]:
-        lines.append(f"Nobody passed {listing(unpassed)}. The class page shows what was found.")
-    labels = ("Grades:    ", "Class page:", "Feedback:  ")
-    lines += [f"{label} {path}" for label, path in zip(labels, outputs.paths, strict=True)]
-    return "\n".join(map(printable, lines))
+def _rubric(lesson: int | str | None, file: Path | None, reader: CsvReader) -> Rubric:
+    if file is None:
+        return load_rubric(lesson, None)
+    rubric = parse_rubric(read_text(file, "rubric", reader.encoding, reader.say), str(file))
+    rubric.require_whole()
+    return rubric

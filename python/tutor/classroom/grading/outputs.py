@@ -1,75 +1,93 @@
-"""The files that grading writes. It replaces its own earlier ones, and no others."""
+"""The files that grading writes. It replaces only its own earlier ones for this lesson."""
 
-import csv
-import io
+import html
 import os
 import re
-import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from tutor.arguments import PathLike, one_path
 from tutor.classroom.grading.entries import disk_name
+from tutor.classroom.grading.tables import csv_text
+from tutor.classroom.rubric.reading import Rubric
 from tutor.classroom.user_files import storable
 from tutor.errors import TutorError
 from tutor.text import csv_cell, printable
-from tutor.views.pages import save_page
+from tutor.views.files import begins_with, check_output
+from tutor.views.pages import page_with, save_page
 
 Table = dict[str, list[Any]]  # columns by name
 PAGE_MARK = "written by tutor grade, which may replace it"
-_TABLE_MARK = "student,score,max_score"
+_is_our_page = page_with(PAGE_MARK)
 _RESERVED_ON_WINDOWS = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
 
 
 class Outputs:
-    """For grades.csv: that, grades.html and the folder grades-feedback."""
+    """For grades.csv: that, grades.html, and all that starts with `grades-`."""
 
-    def __init__(self, output: str | os.PathLike[str]) -> None:
-        self.table = Path(os.path.expanduser(output))
+    def __init__(self, output: PathLike, inputs: list[Path], force: bool) -> None:
+        self.table, self.inputs, self.force = one_path(output, "output"), inputs, force
         if self.table.suffix.lower() != ".csv":
             raise TutorError(f"The output's name must end in .csv: '{printable(str(output))}'.")
-        self.class_page = self.table.with_suffix(".html")
-        self.feedback = self.table.with_name(f"{self.table.stem}-feedback")
-        self.paths = [self.table, self.class_page, self.feedback]
+        self.class_page, self.feedback = self.table.with_suffix(".html"), self.beside("feedback")
+        self.matching, self.by_hand = self.beside("matching.csv"), self.beside("by-hand.csv")
 
-    def prepare(self, submissions: list[Path]) -> None:
+    def beside(self, ending: str) -> Path:
+        return self.table.with_name(f"{self.table.stem}-{ending}")
+
+    def check(self, rubric: Rubric) -> None:
         """Finds what would go wrong in writing, before the wait and not after it."""
+        rule: Any = {"force": self.force, "inputs": self.inputs}
+        check_output(self.table, begins_with('"?student"?(.)"?score"?\\1"?max_score'), **rule)
+        check_output(self.class_page, _is_our_page, **rule)
+        check_output(self.feedback / ".any", _is_our_page)
+        for sheet in (self.matching, self.by_hand):
+            if any(sheet.resolve() == source.resolve() for source in self.inputs):
+                raise TutorError(printable(f"'{sheet}' is also an input. Choose another output."))
+        if not self.force and (other := self._other_lesson(rubric)):
+            raise TutorError(
+                printable(f"'{self.table}' holds the grades of another lesson ({other}). ")
+                + "Choose another output, or replace them with --force "
+                "(force=True in Python, force = TRUE in R)."
+            )
+
+    def _other_lesson(self, rubric: Rubric) -> str:
+        """A rubric may gain and lose exercises between two gradings, but keeps its title."""
+        header, head = _start(self.table).partition("\n")[0], _start(self.class_page)
+        old, new = set(re.findall(r"exercise_([^,;\"]*)", header)), set(rubric.exercises)
+        new = {re.split('[,;"]', name)[0] for name in new}
+        found = re.search(r"<title>Class results: (.*?)</title>", head)
+        title = html.unescape(found[1]) if found else ""
+        if not old:
+            return ""
+        if title and title != printable(title_of(rubric)):
+            return title
+        is_same = old & new and (title or old <= new or new <= old)
+        return "" if is_same else f"exercises {', '.join(sorted(old))}"
+
+    def refuse_inside(self, submissions: Iterable[Path]) -> None:
         feedback = self.feedback.resolve()
-        if inside := next((p for p in submissions if feedback.is_relative_to(p)), None):
+        if inside := next((path for path in submissions if feedback.is_relative_to(path)), None):
             raise TutorError(printable(f"{inside} is a submission. Write the grades elsewhere."))
-        for path, mark in ((self.table, _TABLE_MARK), (self.class_page, PAGE_MARK)):
-            if path.exists() and not _is_ours(path, mark):
-                raise TutorError(
-                    printable(f"{path} exists, and tutor grade did not write it. ")
-                    + "Move it, or choose another name for the output."
-                )
-        with _writing(self.table):
-            self.table.parent.mkdir(parents=True, exist_ok=True)
-            tempfile.TemporaryFile(dir=self.table.parent).close()
-        if self.table.exists():
-            with _writing(self.table):
-                open(self.table, "ab").close()  # Excel locks a file that it has open
 
     def write_table(self, table: Table) -> None:
-        text = io.StringIO()
         rows = [list(table), *zip(*table.values(), strict=True)]
-        csv.writer(text, lineterminator="\n").writerows(
-            [_cell(value) for value in row] for row in rows
+        text = csv_text(
+            [csv_cell(value) if isinstance(value, str) else f"{value:.10g}" for value in row]
+            for row in rows
         )
-        save_page(self.table, "\ufeff" + text.getvalue())  # the mark tells Excel that it is UTF-8
+        save_page(self.table, "\ufeff" + text)  # the mark tells Excel that it is UTF-8
 
-    def new_feedback_pages(self, students: list[str]) -> list[Path]:
-        """Removes our earlier pages, and names one for each student that any system can store."""
-        with _writing(self.feedback):
-            self.feedback.mkdir(exist_ok=True)
-            for page in self.feedback.glob("*.html"):
-                if _is_ours(page, PAGE_MARK):
-                    page.unlink()
-        taken = {disk_name(name).casefold() for name in os.listdir(self.feedback)}
+    def feedback_paths(self, students: list[str]) -> list[Path]:
+        """A name for each student's page that any system can store, and no other file has."""
+        others = set(self.feedback.glob("*")) - set(self._our_pages())
+        taken = {disk_name(path.name).casefold() for path in others}
         pages = []
         for student in students:
-            stem = re.sub(r"[^\w.()-]+", "_", student).strip("._-")[:50] or "student"
+            stem = re.sub(r'[\x00-\x20<>:"/\\|?*#%&=+;,\'`$!@^~{}\[\]]+', "_", student)
+            stem = stem.strip("._-")[:50] or "student"
             stem = "_" + stem if _RESERVED_ON_WINDOWS.match(stem) else stem
             name, number = f"{stem}.html", 1
             while name.casefold() in taken:
@@ -79,29 +97,22 @@ class Outputs:
             pages.append(self.feedback / storable(name))
         return pages
 
+    def remove_pages_but(self, kept: list[Path]) -> None:
+        files = {path.stat().st_ino for path in kept}  # macOS and Windows ignore a name's case
+        for page in self._our_pages():
+            if page.stat().st_ino not in files:
+                page.unlink()
 
-@contextmanager
-def _writing(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise TutorError(
-            f"Cannot write {printable(str(path))}: {error.strerror}. "
-            "Close it if it is open in Excel, or choose another output."
-        ) from None
-
-
-def _cell(value: str | float) -> str:
-    if not isinstance(value, str):
-        return f"{value:.10g}"
-    # An Excel that splits on semicolons ignores our quotes, and starts a cell after each one.
-    return re.sub(r";(?=[\s\"]*[=+@-])", ";'", csv_cell(value))
+    def _our_pages(self) -> list[Path]:
+        pages = self.feedback.glob("*.html")
+        return [p for p in pages if p.is_file() and os.access(p, os.R_OK) and _is_our_page(p)]
 
 
-def _is_ours(path: Path, mark: str) -> bool:
-    try:
-        with open(path, "rb") as file:
-            start = file.read(1 << 16)
-    except OSError:
-        return False
-    return not start or mark.encode() in start
+def title_of(rubric: Rubric) -> str:
+    return rubric.title or Path(rubric.file).stem
+
+
+def _start(path: Path) -> str:
+    with suppress(OSError), open(path, encoding="utf-8", errors="replace") as file:
+        return file.read(1 << 16)
+    return ""

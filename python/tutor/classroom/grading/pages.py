@@ -5,13 +5,16 @@ import os
 import statistics
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote
 
-from tutor.classroom.grading.outputs import PAGE_MARK, Outputs
+from tutor.classroom.grading.outputs import PAGE_MARK, Outputs, title_of
+from tutor.classroom.grading.privacy import Privacy
 from tutor.classroom.grading.rows import Row
+from tutor.classroom.rubric.check import listing
 from tutor.classroom.rubric.reading import WHOLE, Rubric
-from tutor.views.pages import render, save_page
+from tutor.views.pages import render
 from tutor.views.plots import Line, curve_plot
 
 MOST_MISTAKES = 10
@@ -28,35 +31,63 @@ class Mistake(NamedTuple):
     hint: str
 
 
-def write_pages(rubric: Rubric, rows: list[Row], outputs: Outputs) -> None:
-    common = {"rubric": rubric, "mark": PAGE_MARK}
-    paths = outputs.new_feedback_pages([row.student for row in rows])
-    for row, path in zip(rows, paths, strict=True):
-        title = f"Feedback for {row.student}"
-        save_page(path, render("feedback.html", title=title, row=row, **common))
-    scores = [row.score for row in rows if row.files]
-    page = render(
+def feedback_page(rubric: Rubric, row: Row, privacy: Privacy, is_shared: bool = False) -> str:
+    """A page that a whole group will see names nobody."""
+    is_named = row.is_matched and not is_shared  # a file's name may hold any student's
+    return render(
+        "feedback.html",
+        title=f"Feedback for {row.student.label}" if is_named else "Feedback",
+        row=row,
+        results=[privacy.shown_to(row.student, result) for result in row.results.values()],
+        rubric=rubric,
+        mark=PAGE_MARK,
+    )
+
+
+def class_page(rubric: Rubric, rows: list[Row], pages: list[Path], outputs: Outputs) -> str:
+    handed_in = [row for row in rows if row.attempts]
+    scores = [row.score for row in handed_in] or [0]
+    needs = [(row, reasons) for row in rows if (reasons := _reasons(row))]
+    return render(
         "class.html",
-        title=f"Class results: {rubric.title}" if rubric.title else "Class results",
+        title=f"Class results: {title_of(rubric)}",
         rows=rows,
-        links=[quote(os.fsencode(f"{path.parent.name}/{path.name}")) for path in paths],
-        handed_in=len(scores),
+        needs=sorted(needs, key=lambda need: (not need[0].attempts, need[0].score)),
+        links={
+            row: quote(os.fsencode(f"{page.parent.name}/{page.name}"))
+            for row, page in zip(rows, pages, strict=True)
+        },
+        handed_in=len(handed_in),
         mean=statistics.fmean(scores),
         median=statistics.median(scores),
-        by_exercise={n: [r.marks.results[n] for r in rows if r.files] for n in rubric.exercises},
+        by_exercise={name: [row.results[name] for row in handed_in] for name in rubric.exercises},
         mistakes=_mistakes(rubric, rows),
-        plots=_plots(rubric, rows),
-        **common,
+        plots=_plots(rows),
+        outputs=outputs,
+        rubric=rubric,
+        mark=PAGE_MARK,
     )
-    save_page(outputs.class_page, page)
+
+
+def _reasons(row: Row) -> list[str]:
+    """Why this student needs the instructor: each problem, and the first failed checks."""
+    reasons, unstarted = list(row.troubles), []
+    for name, result in row.results.items():
+        if result.problem:
+            unstarted.append(name)
+        elif failed := next((check for check in result.checks if not check.passed), None):
+            reasons.append(f"{name}: wanted {failed.check}. Found: {failed.found}.")
+    if unstarted and row.marks.folders:
+        reasons.append(f"No log for {listing(unstarted)}.")
+    return reasons
 
 
 def _mistakes(rubric: Rubric, rows: list[Row]) -> list[Mistake]:
     """Each attempt counts for its first failed check, since the later ones often follow from it."""
     found: dict[tuple[str, int], list[str]] = defaultdict(list)
     for row in rows:
-        for name, result in row.marks.results.items():
-            if not (result.passed or result.problem):
+        for name, result in row.results.items():
+            if result.is_judged and not (result.passed or result.problem):
                 index = [check.passed for check in result.checks].index(False)
                 found[name, index].append(result.checks[index].found)
     mistakes = []
@@ -67,13 +98,14 @@ def _mistakes(rubric: Rubric, rows: list[Row]) -> list[Mistake]:
     return sorted(mistakes, key=lambda m: (-m.students, m.exercise))[:MOST_MISTAKES]
 
 
-def _plots(rubric: Rubric, rows: list[Row]) -> list[dict[str, object]]:
+def _plots(rows: list[Row]) -> list[dict[str, object]]:
     """The curves that most students have, taking turns among the exercises."""
     lines = defaultdict(list)
     for row in rows:
-        failed = {e.folder for e in rubric.exercises.values() if not row.marks.results[e.name]}
-        for key, (steps, values) in row.marks.curves.items():
-            lines[key].append(Line(FEWER if key[0] in failed else FULL_MARKS, steps, values))
+        for folder in row.marks.folders.values():
+            style = FULL_MARKS if all(folder.results.values()) else FEWER
+            for key, (steps, values) in folder.curves.items():
+                lines[key].append(Line(style, steps, values))
     by_folder = defaultdict(list)
     for key in sorted(lines, key=lambda key: -len(lines[key])):
         by_folder[key[0]].append(key)

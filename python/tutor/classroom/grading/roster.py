@@ -1,121 +1,142 @@
-"""The list of who is in the class, as a person, Excel, Canvas or Moodle saves it."""
+"""Who is in the class, and the names and ids by which each of them may be known."""
 
-import csv
-import io
-import os
 import re
-import unicodedata
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from difflib import get_close_matches
 
-from tutor.classroom.grading.names import Owner
-from tutor.classroom.user_files import read_text
+from tutor.arguments import PathLike
+from tutor.classroom.grading.columns import (
+    Chosen,
+    Columns,
+    choose_columns,
+    columns_taken,
+    is_header,
+    system_of,
+)
+from tutor.classroom.grading.names import key, name_keys, words
+from tutor.classroom.grading.tables import CsvFile, CsvReader, TableRow
 from tutor.errors import TutorError
-from tutor.text import printable
+from tutor.text import count, printable
 
-# Headers, reduced to their letters. In each list, an earlier one wins.
-_NAME = ["student", "fullname", "studentname", "name", "sortablename", "students", "names"]
-_FIRST = ["firstname", "givenname", "first"]
-_LAST = ["lastname", "surname", "familyname", "last"]
-_ID = ["id", "identifier", "studentid", "idnumber", "studentnumber", "userid", "sisuserid"]
-_LOGIN = ["username", "login", "loginid", "sisloginid", "netid", "email", "emailaddress"]
-_HEADERS = {*_NAME, *_FIRST, *_LAST, *_ID, *_LOGIN}
-_NOT_PEOPLE = {"", "pointspossible", "studenttest", "total"}  # the first two are Canvas's
+_NOT_PEOPLE = {"pointspossible", "studenttest", "total"}  # the first two are Canvas's
+_FAMILY_FIRST = re.compile("[가-힣\u3040-\u30ff一-鿿]+")
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Student:
     name: str
-    id: str
-    aliases: frozenset[str]  # whatever a submission of theirs might be called
-    ids: frozenset[str]
+    id: str = ""
+    names: set[str] = field(default_factory=set)  # as keys
+    ids: set[str] = field(default_factory=set)  # as keys, with the logins
+    numbers: dict[str, str] = field(default_factory=dict)  # by course system
+    group: str = ""
+    place: str = ""  # tells apart namesakes who have no id
+    label: str = ""  # what the grades call them, which nobody else is called
 
 
-def read_roster(path: str | os.PathLike[str]) -> list[Student]:
-    label = printable(os.fspath(path))
-    try:
-        header, rows = _table(read_text(path, "roster"), label)
-    except csv.Error as error:
-        raise TutorError(f"{label} is not a CSV file ({error}). Look for an open quote.") from None
-    students = {}
-    for row in rows:
-        if [_key(cell) for cell in row] != header:  # a header may stand again on each page
-            student = _student({key: cell for key, cell in zip(header, row, strict=False) if cell})
-            if _key(student.name) not in _NOT_PEOPLE:
-                students[student.name, student.id, student.aliases] = student
-    if not students:
-        raise TutorError(f"{label} lists no students. Put one in each row, below the header.")
-    return list(students.values())
+class Roster:
+    def __init__(self, students: Iterable[Student], system: str = "") -> None:
+        self.students, self.system = list(students), system
+        self.by_name: dict[str, list[Student]] = defaultdict(list)
+        self.by_id: dict[str, list[Student]] = defaultdict(list)
+        self.by_word: dict[str, list[Student]] = defaultdict(list)
+        self.by_group: dict[str, list[Student]] = defaultdict(list)
+        self.numbered: dict[str, dict[str, list[Student]]] = {}  # by course system
+        names = Counter(one.name.casefold() for one in self.students)
+        ids = Counter((one.name.casefold(), one.id) for one in self.students)
+        for one in self.students:
+            name = one.name.casefold()
+            which = one.id if one.id and ids[name, one.id] == 1 else one.place
+            one.label = printable(f"{one.name} ({which})" if names[name] > 1 else one.name)
+            for source, number in one.numbers.items():
+                self.numbered.setdefault(source, {})[number] = [one]
+            groups = {key(start + one.group) for start in ("", "group ", "team ") if one.group}
+            for index, keys in [
+                (self.by_name, one.names),
+                (self.by_id, one.ids),
+                (self.by_word, set(words(one.name))),
+                (self.by_group, groups),
+            ]:
+                for text in keys - {""}:
+                    index[text].append(one)
 
-
-def _table(text: str, label: str) -> tuple[list[str], list[list[str]]]:
-    lines = [line for line in io.StringIO(text, newline=None) if not re.match(r"#\s|sep=.$", line)]
-
-    def split(part: list[str], delimiter: str) -> list[list[str]]:
-        rows = csv.reader(part, delimiter=delimiter, skipinitialspace=True)
-        return [[_cell(cell) for cell in row] for row in rows]
-
-    for index, line in enumerate(lines[:30]):  # a title may stand above the header
-        headers = {d: [_key(cell) for cell in split([line], d)[0]] for d in ",;\t|"}
-        delimiter = max(headers, key=lambda d: len(_HEADERS.intersection(headers[d])))
-        if _HEADERS.intersection(header := headers[delimiter]):
-            below = lines[index + 1 :]
-            if "".join(below).count('"') % 2:
-                raise csv.Error("a quote is never closed")
-            rows = split(below, delimiter)
-            # With one column, Excel and people leave the comma in "Last, First" unquoted.
-            return header, [[", ".join(filter(None, r))] for r in rows] if len(
-                header
-            ) == 1 else rows
-    rows = [[cell for cell in row if cell] for row in split(lines, ",")]
-    if any(len(row) > 1 for row in rows) or any(re.search(r"\S[;\t|]\S", line) for line in lines):
-        raise TutorError(
-            f"{label}, line 1: cannot tell which column has the names. "
-            "Give that column the header 'student'."
+    def called(self, text: str) -> list[Student]:
+        """Whom the instructor may mean by a name or an id."""
+        return (
+            [one for one in self.students if one.label == text]
+            or [one for one in self.students if one.id and key(one.id) == key(text)]
+            or self.by_id.get(key(text))
+            or self.by_name.get(key(text), [])
         )
-    return ["student"], rows
+
+    def near(self, text: str) -> list[Student]:
+        """Whom to ask about. Never a match."""
+        close = get_close_matches(key(text), [*self.by_name, *self.by_id], cutoff=0.8)
+        found = [one for k in close for one in self.by_name.get(k) or self.by_id[k]]
+        shared = [self.by_word.get(word, []) for word in words(text)]
+        return list(dict.fromkeys([*(one[0] for one in shared if len(one) == 1), *found]))[:3]
 
 
-def _cell(text: str) -> str:
-    text = " ".join(unicodedata.normalize("NFC", text).replace("\u200b", "").split())
-    return re.sub(r"""^'(?=[=+\-@\d])|^="(.*)"$""", r"\1", text)  # ways to tell Excel it is text
+def read_roster(path: PathLike, reader: CsvReader, chosen: Chosen | None = None) -> Roster:
+    file = reader.read(path, "roster", lambda cell: is_header(cell, chosen))
+    system = system_of(file)
+    file.has_header |= bool(system)
+    rows = file.rows if file.has_header else [file.header, *file.rows]
+    if len(file.header.cells) == 1 or not (file.has_header or chosen or _is_table(file)):
+        # With one column, Excel and people leave the comma in "Last, First" unquoted.
+        rows = [TableRow(row.line, [", ".join(filter(None, row.texts))]) for row in rows]
+    if file.has_header or chosen or _is_table(file):
+        columns = choose_columns(file, chosen)
+    else:
+        columns = {"name": [0], "middle": [], "id": [], "login": [], "group": []}
+    students: list[Student] = []
+    by_id: dict[str, Student] = {}
+    for row in rows:
+        if one := student_in(row, columns, system):
+            identity = key(one.id) or " ".join(sorted(one.ids))
+            first = by_id.setdefault(identity, one) if identity else one
+            if first is one:
+                students.append(one)
+            elif first.names != one.names:  # the same student may stand in two sections
+                file.fail(row, f"{one.name} has the id of {first.name} ({first.place}). Mend one.")
+    if not students:
+        raise TutorError(f"{file.name} lists no students. Put one in each row, below the header.")
+    taken = columns_taken(file, columns)
+    reader.say(printable(f"{file.name}: {count(len(students), 'student')}; {taken}."))
+    return Roster(students, system)
 
 
-def _student(cells: dict[str, str]) -> Student:
-    def pick(headers: list[str]) -> list[str]:
-        return [cells[header] for header in headers if header in cells]
-
-    joined = " ".join(pick(_FIRST)[:1] + (pick(_LAST) or pick(_NAME))[:1]) if pick(_FIRST) else ""
-    full = pick(_NAME) if pick(_LAST) or not joined else []  # beside a first name, Name is the last
-    names = [*full, *filter(None, [joined]), *([] if full or joined else pick(_LAST))]
-    ids = [re.sub(r"^Participant (?=\d+$)", "", cell) for cell in pick(_ID)]
-    logins = [login for cell in pick(_LOGIN) for login in (cell, cell.partition("@")[0])]
-    aliases = {_key(turned) for name in names for turned in _rotations(name)}
-    aliases |= set(map(_key, ids + logins))
-    name = next(iter(names + logins + ids), "")
-    return Student(name, next(iter(ids), ""), frozenset(aliases), frozenset(ids))
+def _is_table(file: CsvFile) -> bool:
+    return any(len(list(filter(None, row.texts))) > 1 for row in [file.header, *file.rows])
 
 
-def _rotations(name: str) -> list[str]:
-    """Canvas puts the family name first, and Moodle last."""
-    words = name.replace(",", " ").split()[:10]
-    return [" ".join(words[start:] + words[:start]) for start in range(len(words))]
-
-
-def _key(text: str) -> str:
-    """Without case, accents, spaces and punctuation, which systems change as they please."""
-    letters = unicodedata.normalize("NFKD", text.casefold())
-    return "".join(filter(str.isalnum, letters)) or text.strip()
-
-
-def identify(owner: Owner, roster: list[Student]) -> list[Student]:
-    """Who on the roster it may be. Unless that is exactly one, nobody should be credited."""
-    key = _key(owner.name)
-    by_name = [student for student in roster if key in student.aliases]
-    by_id = [student for student in roster if owner.id in student.ids]
-    if len(by_name) > 1:
-        narrowed = [s for s in by_name if s in by_id] or [
-            s for s in by_name if s.name == owner.name
-        ]
-        return narrowed or by_name
-    # Moodle's number is no student id, and is on a roster only when it is a grading worksheet.
-    return by_name or (by_id if owner.system == "canvas" or key == "participant" else [])
+def student_in(row: TableRow, columns: Columns, system: str) -> Student | None:
+    parts, middle, ids, logins, groups = (
+        [text for column in columns[role] if (text := row.get(column)) not in ("", "NA", "-")]
+        for role in ("name", "middle", "id", "login", "group")
+    )
+    is_joined = len(parts) == 2 and _FAMILY_FIRST.fullmatch("".join(parts))
+    if is_joined and len(parts[1]) < len(parts[0]):  # the family name is the shorter one
+        parts.reverse()
+    numbers = {}
+    if system and ids:
+        ids[0] = numbers[system] = re.sub(r"^\D+", "", ids[0])
+    name = ("" if is_joined else " ").join(parts) or next(iter(logins + ids), "")
+    if system == "Moodle" and not parts:
+        name = row.get(0)
+    if not name or key(name) in _NOT_PEOPLE or (system == "Canvas" and key(name) == "teststudent"):
+        return None
+    spellings = [" ".join(parts), " ".join([*parts[:1], *middle, *parts[1:]])]
+    # Moodle numbers its participants anew for each assignment, and no student knows theirs.
+    known = [*ids[system == "Moodle" :], *logins, *(login.partition("@")[0] for login in logins)]
+    return Student(
+        name,
+        next(iter(ids), ""),
+        {k for spelling in spellings for k in name_keys(spelling)},
+        {k for text in known for k in (key(text), key("".join(words(text))))} - {""},
+        numbers,
+        next(iter(groups), ""),
+        f"line {row.line}",
+    )

@@ -1,105 +1,184 @@
-"""One row for each student: marks joined with the roster, and with each other."""
+"""One row for each student: their hand-ins' marks, joined with the marks given by hand."""
 
-from collections import Counter, defaultdict
-from dataclasses import dataclass, field
+import os
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 
+from tutor.classroom.grading.by_hand import HandMarks
+from tutor.classroom.grading.hand_ins import Match
 from tutor.classroom.grading.marking import Marks, no_marks
-from tutor.classroom.grading.roster import Student, identify
-from tutor.classroom.grading.submissions import Submission
+from tutor.classroom.grading.roster import Roster, Student
+from tutor.classroom.grading.signs import common_sources
+from tutor.classroom.lessons.result import ExerciseResult
 from tutor.classroom.rubric.check import listing
 from tutor.classroom.rubric.reading import Rubric
 from tutor.text import count, printable
 
 MOST_PROBLEMS = 5
+Attempt = tuple[Match, Marks]
 
 
-@dataclass
+@dataclass(eq=False)
 class Row:
-    student: str
-    id: str
-    files: list[str]  # empty for someone who handed in nothing
+    student: Student
+    attempts: list[Attempt]  # none for someone who handed in nothing
     marks: Marks
-    points: dict[str, float] = field(default_factory=dict)  # by exercise
+    results: dict[str, ExerciseResult] = field(default_factory=dict)
+    files: list[str] = field(default_factory=list)
+    is_matched: bool = True  # False for a hand-in that is nobody's yet
+    is_in_doubt: bool = False  # such a hand-in may be theirs
+    counted: str = ""  # tells the student which of several attempts counted
     notes: list[str] = field(default_factory=list)  # for the instructor, not the feedback page
 
     @property
     def score(self) -> float:
-        return round(sum(self.points.values()), 6)
+        return round(sum(result.score for result in self.results.values()), 6)
 
     @property
-    def own_problems(self) -> list[str]:
+    def unmarked(self) -> list[str]:
+        return [n for n, result in self.results.items() if result.unmarked and self.attempts]
+
+    @property
+    def troubles(self) -> list[str]:
         problems = list(dict.fromkeys(self.marks.problems))
         more = [f"And {len(problems) - MOST_PROBLEMS:,} more."] * (len(problems) > MOST_PROBLEMS)
-        return [printable(_shortened(problem)) for problem in problems[:MOST_PROBLEMS] + more]
+        return [printable(_shortened(t)) for t in problems[:MOST_PROBLEMS] + more + self.notes]
 
     @property
     def problem(self) -> str:
-        return " ".join([*self.own_problems, *map(printable, self.notes)])
+        waiting = [f"Not yet marked by hand: {listing(self.unmarked)}."] * bool(self.unmarked)
+        return " ".join(self.troubles + waiting)
 
 
 def make_rows(
-    rubric: Rubric, marked: list[tuple[Submission, Marks]], roster: list[Student] | None
+    rubric: Rubric,
+    roster: Roster,
+    attempts: list[Attempt],
+    by_hand: Mapping[tuple[Student, str], HandMarks],
+    latest: bool,
 ) -> list[Row]:
-    rows = [Row(one.owner.name, one.owner.id, one.names, marks) for one, marks in marked]
-    if roster:
-        rows += _join_roster(
-            rows, [identify(one.owner, roster) for one, _ in marked], roster, rubric
-        )
-    for row in rows:
-        row.student = printable(row.student) or "/"
-        for name, exercise in rubric.exercises.items():
-            row.points[name] = exercise.points if row.marks.results[name].passed else 0.0
-    _tell_apart(rows)
-    rows.sort(key=lambda row: (row.student.casefold(), row.student))
-    _flag_shared_files(rows)
+    by_student = defaultdict(list)
+    labels = {student.label.casefold() for student in roster.students}
+    strangers = []
+    for match, marks in attempts:
+        if not match.students:
+            strangers.append(_stranger(match, labels))
+        for student in match.students or strangers[-1:]:
+            by_student[student].append((match, marks))
+    doubted = {student for match, _ in attempts for student in match.maybe}
+    wrappers = len(os.path.commonprefix([match.submission.parts[:-1] for match, _ in attempts]))
+    rows = []
+    for student in [*roster.students, *strangers]:
+        own = by_student[student]
+        row = Row(student, own, no_marks(rubric), is_in_doubt=student in doubted)
+        row.is_matched = student not in strangers
+        row.files = [
+            "/".join([*match.submission.parts[wrappers:-1], file])
+            for match, _ in own
+            for file in sorted([match.submission.file, *match.submission.more_files])
+        ]
+        row.notes += dict.fromkeys(match.question for match, _ in own if match.question)
+        if own:
+            _combine(row, latest)
+        if row.is_in_doubt:
+            row.notes.append("A hand-in that is nobody's yet may be theirs.")
+        elif not own:
+            row.notes.append("Nothing was handed in.")
+        for name, result in row.marks.results.items():
+            row.results[name] = result.with_hand_marks(*by_hand.get((student, name), ({}, {})))
+        rows.append(row)
+    rows.sort(key=lambda row: (row.student.label.casefold(), row.student.label))
+    _flag_common_sources(rows, roster)
     return rows
 
 
-def _join_roster(
-    rows: list[Row], matches: list[list[Student]], roster: list[Student], rubric: Rubric
-) -> list[Row]:
-    """Renames the rows that it can, and returns new ones for those who handed in nothing."""
-    claims = Counter(found[0] for found in matches if len(found) == 1)
-    for row, found in zip(rows, matches, strict=True):
-        if len(found) != 1:
-            fits = f"Its name fits {len(found)} students on the roster."
-            row.notes.append(fits if found else "Not on the roster.")
-        elif claims[found[0]] > 1:
-            row.notes.append(f"{claims[found[0]]} submissions fit {found[0].name} on the roster.")
-        else:
-            row.student, row.id = found[0].name, found[0].id or row.id
-    unsure = {student for found in matches for student in found}
-    return [
-        Row(student.name, student.id, [], no_marks(rubric, _absent(student in unsure)))
-        for student in roster
-        if student not in claims
-    ]
+def _stranger(match: Match, taken: set[str]) -> Student:
+    """A row for a hand-in that is nobody's yet. It takes no student's name, and no student's id."""
+    one, who = match.submission, match.submission.uploader
+    name = (who.name if who else one.label) if not match.maybe else ""
+    label = next(
+        text
+        for text in map(printable, [name, one.file, one.path, f"{one.path} ({len(taken)})"])
+        if text and text.casefold() not in taken
+    )
+    taken.add(label.casefold())
+    return Student(label, label=label)
 
 
-def _absent(unsure: bool) -> str:
-    return "No submission could be told to be theirs." if unsure else "Nothing was handed in."
+def _combine(row: Row, latest: bool) -> None:
+    """Each exercise counts from the better attempt, or else the latest attempt counts whole."""
+    with_logs = [attempt for attempt in row.attempts if attempt[1].folders]
+    ordered = _latest_first(with_logs)
+    marks = row.marks = replace((ordered or row.attempts)[0][1], folders={})
+    counted = {}
+    for match, own in ordered if latest else sorted(ordered, key=lambda one: -one[1].score):
+        if latest and own.folders.keys() & marks.folders.keys():
+            continue
+        for name, folder in own.folders.items():
+            if name not in marks.folders or folder.merit[:2] > marks.folders[name].merit[:2]:
+                marks.folders[name], counted[name] = folder, match.submission.file
+    everything = [own for _, own in row.attempts]
+    marks.faults = [text for own in everything for text in own.faults]
+    marks.advice = [text for own in everything for text in own.advice]
+    marks.traces = [trace for own in everything for trace in own.traces]
+    marks.answers = {name: cells for own in everything for name, cells in own.answers.items()}
+    if len(with_logs) > 1 and not _is_unzipped_twin(with_logs):
+        scores = ", ".join(
+            f"{match.submission.file} ({own.score:g})" for match, own in reversed(ordered)
+        )
+        rule = "The latest counted" if latest else "The better counted, in each exercise"
+        used = listing(dict.fromkeys(counted.values()))
+        row.counted = f"You handed in {len(with_logs)} attempts. {rule}."
+        row.notes.append(f"{len(with_logs)} attempts were handed in: {scores}. {rule}: {used}.")
+    if impossible := [text for folder in marks.folders.values() for text in folder.impossible]:
+        more = f"; and {len(impossible) - 3} more" * (len(impossible) > 3)
+        row.notes.append(f"Impossible values: {'; '.join(impossible[:3])}{more}.")
 
 
-def _tell_apart(rows: list[Row]) -> None:
-    names = Counter(row.student for row in rows)
-    for number, row in enumerate(rows, 1):
-        if names[row.student] > 1:
-            row.student += f" ({printable(row.id or next(iter(row.files), str(number)))})"
+def _latest_first(attempts: list[Attempt]) -> list[Attempt]:
+    """By the best clock that they all have: the course system's, hand_in()'s, or the logs'."""
+    clocks = []
+    for match, marks in attempts:
+        one = match.submission
+        packed = max((claim.time for claim in one.claims), default=0)
+        written = max(folder.written for folder in marks.folders.values())
+        saved = one.addresses[0].file.lstat().st_mtime
+        clocks.append([one.uploader and one.uploader.stamp, packed, written, saved])
+    shared = [at for at in range(4) if all(clock[at] for clock in clocks)]
+    order = sorted(range(len(attempts)), key=lambda n: [clocks[n][at] for at in shared])
+    return [attempts[index] for index in reversed(order)]
 
 
-def _flag_shared_files(rows: list[Row]) -> None:
-    holders = defaultdict(list)
-    for row in rows:
-        for digest in row.marks.fingerprints:
-            holders[digest].append(row)
-    for row in rows:
-        shared = {d: path for d, path in row.marks.fingerprints.items() if len(holders[d]) > 1}
-        others = {other.student for d in shared for other in holders[d] if other is not row}
-        if shared:
-            files, names = count(len(shared), "event file"), listing(sorted(others), 5)
-            runs = sorted({"/".join(path.split("/")[-3:-1]) or "." for path in shared.values()})
-            row.notes.append(f"Shares {files} with {names} (in {listing(runs, 3)}).")
+def _is_unzipped_twin(attempts: list[Attempt]) -> bool:
+    digests = {frozenset(trace.digest for trace in marks.traces) for _, marks in attempts}
+    kinds = [match.submission.is_folder for match, _ in attempts]
+    return len(digests) == 1 and sorted(kinds) == [False, True]
+
+
+def _flag_common_sources(rows: list[Row], roster: Roster) -> None:
+    holders = [(row, trace) for row in rows for trace in row.marks.traces]
+    hand_ins = {row: {match.submission for match, _ in row.attempts} for row in rows}
+    shared: dict[tuple[Row, bool], dict[Row, set[str]]] = defaultdict(lambda: defaultdict(set))
+    for first, second in common_sources([trace for _, trace in holders]):
+        (one, ours), (two, theirs) = holders[first], holders[second]
+        # A worksheet has groups only if they hand in together.
+        is_team = roster.system == "Moodle" and one.student.group == two.student.group != ""
+        if not (is_team or hand_ins[one] & hand_ins[two]):
+            shared[one, ours.digest == theirs.digest][two].add(ours.path)
+            shared[two, ours.digest == theirs.digest][one].add(theirs.path)
+    for (row, is_same), others in shared.items():
+        paths = set().union(*others.values())
+        files = count(len(paths), "event file")
+        names = listing(sorted(other.student.label for other in others), 5)
+        runs = listing(sorted({"/".join(path.split("/")[-3:-1]) or "." for path in paths}), 3)
+        row.notes.append(
+            f"Shares {files} with {names} (in {runs})."
+            if is_same
+            else f"Has the same gaps between writes as {names}, in {files} (in {runs}): "
+            "one log is a changed copy of the other."
+        )
 
 
 def _shortened(text: str) -> str:
-    return text if len(text) <= 400 else f"{text[:200]} ... {text[-150:]}"
+    return text if len(text) <= 500 else f"{text[:250]} ... {text[-200:]}"

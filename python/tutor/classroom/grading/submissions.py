@@ -1,145 +1,172 @@
-"""Split a class's folder or zip into one submission for each student."""
+"""Find the hand-ins of a class: the files and folders that each hold one party's work."""
 
+import json
 import os
-import zipfile
-from collections.abc import Collection, Iterator
-from dataclasses import dataclass, field
+import re
+from collections import defaultdict
+from collections.abc import Collection
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import datetime
 from pathlib import Path
 
-from tutor.classroom.grading.entries import disk_entries, disk_name, zip_entries
-from tutor.classroom.grading.litter import is_litter
-from tutor.classroom.grading.names import Owner, exported, owners
+from tutor.classroom.grading.faults import blame_machine
+from tutor.classroom.grading.hand_ins import Claim, Submission
+from tutor.classroom.grading.names import key, label_of, uploader_of
+from tutor.classroom.grading.roster import Roster
+from tutor.classroom.grading.sections import Sections
+from tutor.classroom.grading.tree import TreeItem, children, on_disk
+from tutor.classroom.grading.unpack import MAX_BYTES, MAX_NESTING, OTHER_ARCHIVES
+from tutor.classroom.lessons.hand_in import MANIFEST, MANIFEST_VERSION
 from tutor.errors import TutorError
-from tutor.logs.archives import ZIP_ERRORS, Entry
+from tutor.logs.archives import ZIP_ERRORS
 from tutor.text import printable
 
 MAX_SUBMISSIONS = 5_000
+MAX_DEPTH = 8
+_ADVICE = "Name a folder with one folder or zip for each student, or a zip of those."
 _INSTRUCTORS_FILES = (".csv", ".tsv", ".xlsx", ".ods", ".yml", ".yaml", ".md", ".txt")
+_WORK_FILES = (".zip", *OTHER_ARCHIVES, ".ipynb", ".qmd", ".rmd", ".py", ".r")
+_OUR_ENDINGS = (".html", "-feedback", "-canvas-feedback.zip", "-moodle-feedback.zip")
 _LOG_NAMES = {"logs", "train", "test", "eval", "validation", "checkpoints", "tutor-run.json"}
 
 
-@dataclass
-class Submission:
-    owner: Owner
-    names: list[str] = field(default_factory=list)  # of its files and folders
-
-
-class ClassFiles:
-    """What lies at the top of a class's folder or zip, or of a folder that wraps it all."""
-
-    def __init__(self, path: Path, wrappers: tuple[str, ...] = ()) -> None:
-        self.path, self.wrappers = path, wrappers
-        self._on_disk: dict[str, list[Path]] = {}
-        self._zipped: dict[str, list[Entry]] = {}
-        self._archive = None
-        try:
-            if path.is_dir():
-                for child in sorted(path.iterdir()):
-                    if not is_litter(child.name):
-                        self._on_disk.setdefault(disk_name(child.name), []).append(child)
-            else:
-                self._archive = zipfile.ZipFile(path)
-                self._list_zip(self._archive)
-        except ZIP_ERRORS as error:
-            reason = getattr(error, "strerror", None) or error
-            raise TutorError(
-                printable(f"Cannot read '{path}' ({reason}). ")
-                + "Name a folder with one folder or zip for each student, or a zip of those."
-            ) from None
-
-    def _list_zip(self, archive: zipfile.ZipFile) -> None:
-        depth = len(self.wrappers)
-        for entry in zip_entries(archive):
-            parts = entry.parts[depth:] if entry.parts[:depth] == self.wrappers else entry.parts
-            if parts:
-                self._zipped.setdefault(parts[0], []).append(entry._replace(parts=parts))
-
-    def close(self) -> None:
-        if self._archive:
-            self._archive.close()
-
-    def names(self) -> dict[str, bool]:
-        """Each name at the top, and whether it is a folder's."""
-        return {name: os.path.isdir(paths[0]) for name, paths in self._on_disk.items()} | {
-            name: any(len(entry.parts) > 1 or entry.kind == "folder" for entry in entries)
-            for name, entries in self._zipped.items()
-        }
-
-    def entries(self, names: list[str]) -> Iterator[Entry]:
-        for name in names:
-            yield from self._zipped.get(name, [])
-            for path in self._on_disk.get(name, []):
-                yield from disk_entries(path)
-
-    def inside(self, name: str, is_folder: bool) -> "ClassFiles | None":
-        if self._archive:
-            return ClassFiles(self.path, (*self.wrappers, name)) if is_folder else None
-        path = self._on_disk[name][0]
-        try:
-            return (
-                None if path.is_symlink() or not (is_folder or path.is_file()) else ClassFiles(path)
-            )
-        except TutorError:
-            return None
-
-
 def find_submissions(
-    path: Path, log_names: Collection[str], outputs: list[Path]
-) -> tuple[ClassFiles, list[Submission]]:
+    path: Path, log_names: Collection[str], sections: Sections, outputs: Collection[Path] = ()
+) -> list[Submission]:
     """`log_names` are the folders that a rubric looks for. Our `outputs` are no submissions."""
-    files = ClassFiles(path)
-    while inner := _wrapped_class(files, log_names, outputs):
-        files.close()
-        files = inner
-    names = _handed_in(files, outputs)
-    files.close()
-    logs = [name for name in names if _is_log(name, log_names)]
-    if logs and all(name in logs or _is_lesson(name) for name in names):  # one student's work
-        owner = owners({disk_name(files.path.resolve().name): files.path.is_dir()}).popitem()[1]
-        return files, [Submission(owner, list(names))]
-    if len(names) > MAX_SUBMISSIONS:
-        raise TutorError(f"{printable(str(path))} has more than {MAX_SUBMISSIONS:,} submissions.")
-    by_owner: dict[Owner, Submission] = {}
-    for name, owner in sorted(owners(names).items()):
-        by_owner.setdefault(owner, Submission(owner)).names.append(name)
-    return files, list(by_owner.values())
+    walk = _Walk({*log_names, *_LOG_NAMES, MANIFEST}, sections, {p.resolve() for p in outputs})
+    try:
+        os.stat(path)
+        whole = walk.read(on_disk(path.resolve()), (), 0)
+    except ZIP_ERRORS as error:
+        blame_machine(error)
+        reason = getattr(error, "strerror", None) or error
+        raise TutorError(printable(f"Cannot read '{path}' ({reason}). {_ADVICE}")) from None
+    others = [one for one in whole.inner if one.is_work and not one.is_log and one.has_logs]
+    if whole.holds_logs and not any(one.label and one.label != "work" for one in others):
+        found = [replace(whole, parts=(whole.file,))]  # one student's work
+    else:
+        found = _joined(whole.inner, sections.roster)
+    if not any(one.is_work for one in found):
+        raise TutorError(printable(f"'{path}' holds no submissions. {_ADVICE}"))
+    if len(found) > MAX_SUBMISSIONS:
+        raise TutorError(printable(f"{path} has more than {MAX_SUBMISSIONS:,} submissions."))
+    return found
 
 
-def _wrapped_class(
-    files: ClassFiles, log_names: Collection[str], outputs: list[Path]
-) -> ClassFiles | None:
-    """The class, if all there is is one folder or zip that holds it, and not one student's."""
-    tops = [top for top in _handed_in(files, outputs).items() if top[0] not in ("", "..")]
-    if len(tops) != 1 or exported(tops[0][0]) or _is_log(tops[0][0], log_names):
-        return None
-    name, is_folder = tops[0]
-    if inner := files.inside(name, is_folder):
-        names = _handed_in(inner, outputs)
-        work = sum(_is_log(name, log_names) or _is_lesson(name) for name in names)
-        if any(map(exported, names)) or (is_folder and len(names) > max(1, 3 * work)):
-            return inner
-        inner.close()
-    return None
+@dataclass
+class _Walk:
+    log_names: Collection[str]
+    sections: Sections
+    outputs: Collection[Path]
+
+    def read(self, item: TreeItem, parts: tuple[str, ...], zips: int) -> Submission:
+        """The item as one hand-in, with the hand-ins that it holds if it is not one."""
+        one = self._unopened(item, parts)
+        with children(item) as inside:
+            zips += not item.is_folder
+            is_bomb = zips > 1 and sum(child.entry.size for child in inside) > MAX_BYTES
+            found = [
+                self._visit(child, (*parts, child.name), MAX_NESTING if is_bomb else zips)
+                for child in self._wanted(inside)
+            ]
+            claims = [_manifest(child) for child in inside if child.name == MANIFEST]
+        if claims and claims[0].lesson and not claims[0].lesson.isdigit():
+            one.label = re.sub(rf"(^|-){re.escape(claims[0].lesson)}(-\d)?$", "", one.label)
+        one.holds_logs = any(child.is_log for child in found)
+        one.is_run = any("tfevents" in child.file for child in found)
+        one.has_logs = any(child.has_logs for child in found)
+        one.claims = claims or [claim for child in found for claim in child.claims] or one.claims
+        one.inner = self.sections.opened(found)
+        return one
+
+    def _visit(self, item: TreeItem, parts: tuple[str, ...], zips: int) -> Submission:
+        one = self._unopened(item, parts)
+        is_zip = item.entry.kind == "file" and item.name.lower().endswith(".zip")
+        fits = item.below is None or (zips < MAX_NESTING and item.entry.size <= MAX_BYTES)
+        is_safe = len(parts) < MAX_DEPTH and item.name not in ("", "..")
+        if (item.is_folder or (is_zip and fits)) and is_safe and not one.is_log:
+            try:
+                return self.read(item, parts, zips)
+            except ZIP_ERRORS as error:
+                blame_machine(error)  # or else marking says what is wrong with it
+        one.has_logs |= is_zip
+        return one
+
+    def _unopened(self, item: TreeItem, parts: tuple[str, ...]) -> Submission:
+        name, uploader = item.name, uploader_of(item.name)
+        label = label_of(name, item.is_folder)
+        is_log = not uploader and bool(
+            "tfevents" in name or name in self.log_names or re.fullmatch(r"\d{1,2}\.\d{1,2}", name)
+        )
+        is_work = item.entry.kind != "file" or name.lower().endswith(_WORK_FILES)
+        one = Submission(parts, [item.address], name, label, uploader, item.is_folder)
+        one.is_log = one.has_logs = is_log
+        one.is_work = is_work or bool(uploader)
+        if label and not uploader and re.search(r"-lesson-\d", name):  # hand_in() wrote this name
+            one.claims = [Claim(label)]
+        return one
+
+    def _wanted(self, items: list[TreeItem]) -> list[TreeItem]:
+        """Without the instructor's own files and earlier grades."""
+        tables = [item.name.removesuffix(".csv") for item in items if item.name.endswith(".csv")]
+        ours = {stem + ending for stem in tables for ending in _OUR_ENDINGS}
+
+        def is_wanted(item: TreeItem) -> bool:
+            is_hidden = item.name.startswith(".") and item.name != ".."
+            is_notes = not item.is_folder and item.name.lower().endswith(_INSTRUCTORS_FILES)
+            is_output = item.name in ours or item.address.file in self.outputs
+            return bool(uploader_of(item.name)) or not (is_hidden or is_notes or is_output)
+
+        return list(filter(is_wanted, items))
 
 
-def _handed_in(files: ClassFiles, outputs: list[Path]) -> dict[str, bool]:
-    """The names at the top, without the instructor's own files and earlier grades."""
-    names = files.names()
-    ours = {path.name for path in outputs if path.parent.resolve() == files.path.resolve()}
-    tables = [name.removesuffix(".csv") for name in names if name.endswith(".csv")]
-    ours |= {stem + ending for stem in tables for ending in (".html", "-feedback")}
-
-    def is_wanted(name: str, is_folder: bool) -> bool:
-        is_hidden = name.startswith(".") and name != ".."
-        is_instructors = not is_folder and name.lower().endswith(_INSTRUCTORS_FILES)
-        return bool(exported(name)) or not (is_hidden or is_instructors or name in ours)
-
-    return {name: is_folder for name, is_folder in names.items() if is_wanted(name, is_folder)}
-
-
-def _is_log(name: str, log_names: Collection[str]) -> bool:
-    return not exported(name) and ("tfevents" in name or name in _LOG_NAMES or name in log_names)
+def _manifest(item: TreeItem) -> Claim:
+    try:
+        with item.entry.open() as file:
+            fields = json.loads(file.read(1 << 16)) if item.entry.kind == "file" else {}
+        if fields["version"] > MANIFEST_VERSION:
+            return Claim(problem="A newer tutor packed it, so its name was not read. Update tutor.")
+        name, number, lesson = (str(fields.get(k) or "")[:200] for k in ("name", "id", "lesson"))
+    except (*ZIP_ERRORS, TypeError, KeyError) as error:
+        blame_machine(error)
+        return Claim(problem=f"Its {MANIFEST} is damaged, so its name was not read.")
+    with suppress(KeyError, TypeError, ValueError, OverflowError):
+        return Claim(name, number, lesson, datetime.fromisoformat(fields["time"]).timestamp())
+    return Claim(name, number, lesson)
 
 
-def _is_lesson(name: str) -> bool:
-    return name.startswith("lesson-") or name.endswith((".ipynb", ".qmd")) or name == "work"
+def _joined(found: list[Submission], roster: Roster | None) -> list[Submission]:
+    """The files that a course system got from one student at one time are one hand-in."""
+    by_uploader = defaultdict(list)
+    for one in found:
+        who = one.uploader
+        by_uploader[who and (one.parts[:-1], who.system, who.name, who.id, who.stamp)].append(one)
+    joined = by_uploader.pop(None, [])
+    for files in by_uploader.values():
+        if _is_own_scheme(files, len(by_uploader) == 1, roster):
+            joined += [replace(one, uploader=None) for one in files]
+            continue
+        files.sort(key=lambda one: not one.has_logs)
+        addresses = [address for one in files for address in one.addresses]
+        claims = [claim for one in files for claim in one.claims]
+        more = [one.file for one in files[1:]]
+        joined.append(replace(files[0], addresses=addresses, claims=claims, more_files=more))
+    return sorted(joined, key=lambda one: one.parts)
+
+
+def _is_own_scheme(files: list[Submission], is_alone: bool, roster: Roster | None) -> bool:
+    """cs_101_20270042_work.zip looks like Canvas's, which would make a class one student."""
+    who = files[0].uploader
+    if not who or who.system != "Canvas" or (roster and key(who.name) in roster.by_name):
+        return False
+    uploads = [one.uploader for one in files if one.uploader and one.has_logs]
+    if roster and key(who.id) not in roster.by_id:
+        if any(key(one.attachment) in roster.by_id for one in uploads):
+            return True
+    elif roster and len(uploads) < 3:
+        return False
+    named = {claim[:2] for one in files for claim in one.claims if claim.name or claim.id}
+    repeats = len(uploads) - len({one.upload for one in uploads})  # Canvas would rename these
+    return len(named) > 1 or repeats > 0 or (is_alone and len(uploads) > 2)

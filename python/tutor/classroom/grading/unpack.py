@@ -12,6 +12,7 @@ from itertools import islice
 from pathlib import Path
 
 from tutor.classroom.grading.entries import zip_entries
+from tutor.classroom.grading.faults import blame_machine
 from tutor.classroom.user_files import storable
 from tutor.errors import TutorError
 from tutor.logs.archives import ZIP_ERRORS, Entry
@@ -19,7 +20,7 @@ from tutor.logs.archives import ZIP_ERRORS, Entry
 MAX_BYTES = 1 << 30
 MAX_FILES = 20_000
 MAX_NESTING = 3
-_OTHER_ARCHIVES = (".7z", ".rar", ".tar", ".gz", ".tgz", ".bz2", ".xz")
+OTHER_ARCHIVES = (".7z", ".rar", ".tar", ".gz", ".tgz", ".bz2", ".xz")
 _NOT_IN_NAMES = re.compile(r'[\x00-\x1f<>:"|?*]|[. ]$' if os.name == "nt" else r"\x00")
 
 
@@ -30,6 +31,7 @@ class Unpacker:
         self.root = root
         self.problems: list[str] = []
         self.other_archives: list[str] = []
+        self.is_broken = False
         self._bytes = self._files = 0
 
     def unpack(self, entries: Iterable[Entry], folder: Path, nesting: int = 0) -> None:
@@ -45,7 +47,7 @@ class Unpacker:
         for copy in dict.fromkeys(copies):
             if copy.suffix.lower() == ".zip":
                 self._unpack_zip(copy, nesting + 1)
-            elif copy.suffix.lower() in _OTHER_ARCHIVES:
+            elif copy.suffix.lower() in OTHER_ARCHIVES:
                 self.other_archives.append(copy.name)
 
     def _copy(self, entry: Entry, folder: Path) -> Path | None:
@@ -64,7 +66,7 @@ class Unpacker:
                     shutil.copyfileobj(source, copy, 1 << 20)  # zipfile stops at the stated size
                 return target
             except ZIP_ERRORS as error:
-                self.problems.append(f"{name} cannot be unpacked: {_reason(error)}.")
+                self._broken(f"{name} cannot be unpacked", error)
                 if os.path.isfile(target):
                     target.unlink()
         return None
@@ -79,14 +81,15 @@ class Unpacker:
             with zipfile.ZipFile(path) as archive:
                 self.unpack(zip_entries(archive), folder, nesting)
         except ZIP_ERRORS as error:
-            self.problems.append(f"{path.name} is a broken zip: {_reason(error)}.")
+            self._broken(f"{path.name} is a broken zip", error, zipfile.is_zipfile(path))
+
+    def _broken(self, what: str, error: Exception, has_end: bool = True) -> None:
+        blame_machine(error)
+        reason = getattr(error, "strerror", None) or str(error) or "it was cut short"
+        reason = reason if has_end else "it was cut short, or is another kind of file"
+        self.problems.append(f"{what}: {reason}. Ask for it again.")
+        self.is_broken = True
 
     def shown(self, path: Path) -> str:
         """A path in the copy, as the student knows it."""
         return re.sub(r"(?i)(\.zip)\.files/[^/]*", r"\1", path.relative_to(self.root).as_posix())
-
-
-def _reason(error: Exception) -> str:
-    if str(error) == "File is not a zip file":
-        return "it was cut short, or is another kind of file"
-    return getattr(error, "strerror", None) or str(error) or "it was cut short"

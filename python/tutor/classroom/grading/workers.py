@@ -1,130 +1,107 @@
-"""Mark submissions in other processes: on every core, and so that a crash costs only one row.
+"""Mark hand-ins in other processes: on every core, and so that a crash or a hang costs one row.
 
-`multiprocessing` would import the instructor's script again in each worker, or fork R.
+The pool is that of `concurrent.futures`, with threads that each wait for a `subprocess.run`.
+A pool of processes would lose promises. ProcessPoolExecutor runs the instructor's script again in
+each worker (or forks R), cannot stop one task, and fails all tasks when one crashes. loky imports
+from the working folder, which may hold students' Python files.
 """
 
 import os
 import pickle
-import queue
-import signal
 import subprocess
 import sys
 import tempfile
-import threading
-from collections.abc import Generator
-from concurrent.futures import ThreadPoolExecutor, as_completed
-from contextlib import suppress
+from collections.abc import Callable
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from pathlib import Path
-from typing import Any
 
 import tutor
+from tutor.classroom.grading.faults import MachineError, blame_machine
 from tutor.classroom.grading.marking import Marks, mark, no_marks
-from tutor.classroom.grading.submissions import ClassFiles, Submission
+from tutor.classroom.grading.tree import Address, TreeFinder
 from tutor.classroom.rubric.reading import Rubric, parse_rubric
-from tutor.errors import TutorError
 
 MAX_WORKERS = 4
-SECONDS = 120  # for one submission
+BATCH = 10  # hand-ins for one process, which takes as long to start as one takes to mark
+SECONDS = 120
+# -P keeps the working folder off the import path.
 _START = "import sys; sys.path.insert(0, sys.argv[1]); from {} import serve; serve()"
+_READY = b"ready"
+Job = list[Address]
 
 
 def mark_all(
-    rubric: Rubric, files: ClassFiles, submissions: list[Submission]
-) -> Generator[tuple[int, Marks], None, None]:
-    """Each submission's index and marks, as they are ready."""
+    rubric: Rubric, jobs: list[Job], latest: bool, advance: Callable[[int], object]
+) -> list[Marks]:
+    """`advance` is told how many more are done."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    workers = min(cores or 1, MAX_WORKERS)
+    size = min(BATCH, len(jobs) // workers + 1)
+    marks: dict[int, Marks] = {}
+    waiting: dict[Future[list[Marks] | None], range] = {}
+    failure = f"Reading it took more than {SECONDS} seconds or too much memory, or crashed."
     with tempfile.TemporaryDirectory(prefix="tutor-", ignore_cleanup_errors=True) as scratch:
-        setup = (rubric.text, rubric.file, files.path, files.wrappers, scratch)
-        workers = [_Worker(setup) for _ in range(min(cores or 1, MAX_WORKERS))]
-        idle: queue.SimpleQueue[_Worker] = queue.SimpleQueue()
-        for worker in workers:
-            idle.put(worker)
+        pool = ThreadPoolExecutor(workers)
 
-        def mark_one(submission: Submission) -> Marks:
-            worker = idle.get()
-            try:
-                answer = worker.ask(submission.names)
-            finally:
-                idle.put(worker)
-            return no_marks(rubric, answer) if isinstance(answer, str) else answer
+        def submit(batch: range) -> None:
+            order = rubric.text, rubric.file, scratch, latest, [jobs[index] for index in batch]
+            waiting[pool.submit(_ask, pickle.dumps(order))] = batch
 
-        pool = ThreadPoolExecutor(len(workers))
         try:
-            futures = {pool.submit(mark_one, one): i for i, one in enumerate(submissions)}
-            for future in as_completed(futures):
-                yield futures[future], future.result()
+            for start in range(0, len(jobs), size):
+                submit(range(len(jobs))[start : start + size])
+            while waiting:
+                for future in wait(waiting, return_when=FIRST_COMPLETED).done:
+                    batch, answer = waiting.pop(future), future.result()
+                    if answer or len(batch) == 1:
+                        marks |= zip(batch, answer or [no_marks(rubric, failure)], strict=True)
+                        advance(len(batch))
+                    else:
+                        for index in batch:  # alone, to find the one at fault
+                            submit(range(index, index + 1))
         finally:
-            pool.shutdown(wait=False, cancel_futures=True)
-            for worker in workers:
-                worker.kill()
-            pool.shutdown()
-            for worker in workers:
-                worker.close()
+            pool.shutdown(cancel_futures=True)
+    return [marks[index] for index in range(len(jobs))]
 
 
-class _Worker:
-    """A process that starts when it is first needed, and again after it died."""
-
-    def __init__(self, setup: tuple[Any, ...]) -> None:
-        self._setup = setup
-        self._process: subprocess.Popen[bytes] | None = None
-
-    def ask(self, names: list[str]) -> Marks | str:
-        """The marks, or why there are none."""
-        if self._process is None:
-            self._start()
-        timer = threading.Timer(SECONDS, self.kill)
-        timer.start()
-        try:
-            return self._exchange(names)
-        except (OSError, EOFError, pickle.UnpicklingError):
-            self.close()
-            return f"Reading it took more than {SECONDS} seconds or too much memory, or crashed."
-        finally:
-            timer.cancel()
-
-    def _start(self) -> None:
-        # -P keeps the working folder, which may hold students' Python files, off the import path.
-        code = str(Path(tutor.__file__).parent.parent)
-        command = [sys.executable, "-P", "-c", _START.format(__name__), code]
-        try:
-            self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
-            self._exchange(self._setup)
-        except (OSError, EOFError, pickle.UnpicklingError):
-            self.close()
-            raise TutorError(f"Cannot start {sys.executable} to grade. Run tutor doctor.") from None
-
-    def _exchange(self, message: object) -> Any:
-        assert self._process and self._process.stdin and self._process.stdout
-        pickle.dump(message, self._process.stdin)
-        self._process.stdin.flush()
-        return pickle.load(self._process.stdout)  # only ever what serve() wrote
-
-    def kill(self) -> None:
-        if process := self._process:
-            process.kill()
-
-    def close(self) -> None:
-        self.kill()
-        if self._process:
-            with suppress(OSError), self._process:
-                self._process = None
+def _ask(order: bytes) -> list[Marks] | None:
+    """None after a crash or a hang."""
+    code = str(Path(tutor.__file__).parent.parent)
+    command = [sys.executable, "-P", "-c", _START.format(__name__), code]
+    try:
+        done = subprocess.run(command, input=order, capture_output=True, timeout=SECONDS)
+    except subprocess.TimeoutExpired:
+        return None
+    _, is_ready, answer = done.stdout.partition(_READY)
+    if not is_ready:
+        why = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+        raise MachineError.about(f"{sys.executable} did not start ({why})")
+    result = None if done.returncode else pickle.loads(answer)  # only ever what serve() wrote
+    if isinstance(result, MachineError):
+        raise result
+    return result
 
 
 def serve() -> None:
-    """A worker's life: one answer for each request, until the grader goes away."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Ctrl-C, the grader ends its workers
-    requests, answers = sys.stdin.buffer, os.fdopen(os.dup(1), "wb")
-    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
-    text, file, path, wrappers, scratch = pickle.load(requests)
-    rubric, files = parse_rubric(text, file), ClassFiles(path, wrappers)
-    answer: Marks | str = "ready"
-    with suppress(EOFError, BrokenPipeError):
-        while True:
-            pickle.dump(answer, answers)
-            answers.flush()
-            names = pickle.load(requests)
-            try:
-                answer = mark(rubric, files.entries(names), scratch)
-            except Exception as error:  # whatever one submission causes is that one's problem
-                answer = f"It could not be read ({type(error).__name__}: {error})."
+    """A worker's life: one batch."""
+    text, file, scratch, latest, jobs = pickle.load(sys.stdin.buffer)
+    rubric, answers = parse_rubric(text, file), sys.stdout.buffer
+    sys.stdout = sys.stderr
+    answers.write(_READY)
+    answers.flush()
+    with TreeFinder() as tree:
+        try:
+            pickle.dump([_mark_job(rubric, tree, job, scratch, latest) for job in jobs], answers)
+        except MachineError as error:
+            pickle.dump(error, answers)
+
+
+def _mark_job(rubric: Rubric, tree: TreeFinder, job: Job, scratch: str, latest: bool) -> Marks:
+    try:
+        entries = (entry for address in job for entry in tree.find(address).entries())
+        return mark(rubric, entries, scratch, latest)
+    except Exception as error:  # whatever one hand-in causes is that one's problem
+        blame_machine(error)
+        if not os.access(scratch, os.W_OK):
+            raise MachineError.about("the temporary folder is gone") from None
+        return no_marks(rubric, f"It could not be read ({type(error).__name__}: {error}).")

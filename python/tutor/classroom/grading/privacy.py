@@ -1,0 +1,59 @@
+"""Keep other students' names off a feedback page. A copied log may hold one as a run's name."""
+
+import re
+from dataclasses import replace
+
+from tutor.classroom.grading.names import is_filler, key, words
+from tutor.classroom.grading.roster import Student
+from tutor.classroom.lessons.result import ExerciseResult
+from tutor.classroom.rubric.reading import Rubric
+
+HIDDEN = "[name]"
+_TOKEN = re.compile(r"[^\s!-/:-@\[-`{-~]+")
+_LONGEST = 6  # words in a name
+
+
+class Privacy:
+    def __init__(self, students: list[Student], rubric: Rubric) -> None:
+        self._public = set(words(rubric.text))
+        self._whole = {k for one in students for k in _keys(one)}
+        self._parts = {word for one in students for word in words(one.name) if word.isalpha()}
+
+    def shown_to(self, student: Student, result: ExerciseResult) -> ExerciseResult:
+        lines = [
+            line if line.by_hand else replace(line, found=self._hidden(line.found, student))
+            for line in result.lines
+        ]
+        return replace(result, lines=lines)
+
+    def _hidden(self, text: str, reader: Student) -> str:
+        own = _keys(reader) | set(words(reader.name))
+        tokens, spans, start = list(_TOKEN.finditer(text)), [], 0
+        while start < len(tokens):
+            end = start + 1
+            for stop in range(min(len(tokens), start + _LONGEST), start, -1):
+                left, right = tokens[start].start(), tokens[stop - 1].end()
+                if self._is_name(text, left, right):
+                    spans += [(left, right)] * (key(text[left:right]) not in own)
+                    end = stop
+                    break
+            start = end
+        for left, right in reversed(spans):
+            text = text[:left] + HIDDEN + text[right:]
+        return text
+
+    def _is_name(self, text: str, left: int, right: int) -> bool:
+        k = key(text[left:right])
+        if k in self._public or is_filler(k) or (k.isascii() and len(k) < 3):
+            return False
+        if k.isdigit():
+            return len(k) > 4 and k in self._whole and text[left - 1 : left] != "."
+        # One word of a name may also be a word of our sentence, such as max or long.
+        is_in_path = (
+            re.search(r"(run |[/_:,-] ?)$", text[:left]) or text[right : right + 1] in "/_-"
+        )
+        return k in self._whole or bool(k in self._parts and is_in_path)
+
+
+def _keys(student: Student) -> set[str]:
+    return {*student.names, *student.ids, key(student.name), key(student.id)} - {""}

@@ -1,0 +1,98 @@
+"""CSV files as people, Excel and course systems save them."""
+
+import csv
+import io
+import re
+import unicodedata
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import NamedTuple, NoReturn
+
+from tutor.arguments import PathLike
+from tutor.classroom.user_files import read_text
+from tutor.errors import TutorError
+from tutor.text import printable
+
+Say = Callable[[str], object]
+
+
+class TableRow(NamedTuple):
+    line: int
+    cells: list[str]  # as they were written
+
+    def get(self, column: int) -> str:
+        """Without odd spaces, and without the ways to tell Excel that a cell is text."""
+        text = self.cells[column] if column < len(self.cells) else ""
+        text = " ".join(unicodedata.normalize("NFC", text).replace("\u200b", "").split())
+        return re.sub(r"""^'(?=[=+\-@\d])|^="(.*)"$""", r"\1", text).replace(";'", ";")
+
+    @property
+    def texts(self) -> list[str]:
+        return [self.get(column) for column in range(len(self.cells))]
+
+
+@dataclass
+class CsvFile:
+    name: str
+    header: TableRow  # the first row, if none is known as a header
+    rows: list[TableRow]
+    has_header: bool
+    delimiter: str
+
+    def fail(self, row: TableRow, message: str) -> NoReturn:
+        raise TutorError(printable(f"{self.name}, line {row.line}: {message}"))
+
+
+@dataclass
+class CsvReader:
+    encoding: str | None = None
+    say: Say = print
+
+    def read(self, path: PathLike, what: str, is_header: Callable[[str], bool]) -> CsvFile:
+        """The delimiter and the header are those that give the most cells that `is_header`."""
+        text, name = read_text(path, what, self.encoding, self.say), printable(str(path))
+        choices = []
+        for delimiter in ",;\t|":
+            rows = _rows(text, delimiter, name) or [TableRow(1, [])]
+            known = [sum(map(is_header, row.texts)) for row in rows[:30]]
+            top = known.index(max(known))  # a title may stand above the header
+            filled = [sum(map(bool, row.texts)) for row in rows[: top + 1]]
+            if known[top] == 1 and max(filled[:-1], default=0) >= max(filled[-1], 2):
+                top = 0  # that was a student, whose name is also a header
+            header = rows[top]
+            below = [row for row in rows[top + 1 :] if row.texts != header.texts]  # on each page
+            file = CsvFile(name, header, below, known[top] > 0, delimiter)
+            choices.append((known[top], len(header.cells), file))
+        file = max(choices, key=lambda choice: choice[:2])[2]
+        last = [file.header, *file.rows][-1]
+        if text.count('"') % 2:
+            for row in [*file.rows, last]:
+                if any("\n" in cell for cell in row.cells):
+                    file.fail(row, 'a quote (") is opened and never closed. Remove or close it.')
+        return file
+
+
+def _rows(text: str, delimiter: str, name: str) -> list[TableRow]:
+    reader = csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True)
+    rows, line = [], 1
+    try:
+        for cells in reader:
+            row = TableRow(line, cells)
+            is_comment = re.match(r"#\s|sep=.?$", delimiter.join(cells))
+            if any(row.texts) and not is_comment:
+                rows.append(row)
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise TutorError(f"{name}, line {line}: {error}. Look for an open quote.") from None
+    return rows
+
+
+def number_in(text: str) -> float | None:
+    """`1.5` and `1,5` are the same."""
+    return float(text.replace(",", ".")) if re.fullmatch(r"-?\d*[.,]?\d+", text) else None
+
+
+def csv_text(rows: Iterable[Iterable[str]]) -> str:
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(rows)
+    return text.getvalue()

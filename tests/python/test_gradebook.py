@@ -1,0 +1,149 @@
+"""The filled-in copies, read by the rules of Canvas's and Moodle's importers.
+
+The rules are from canvas-lms (lib/gradebook_importer.rb, app/models/abstract_assignment.rb) and
+moodle (mod/assign/feedback/offline and mod/assign/feedback/file/importziplib.php).
+"""
+
+import csv
+import io
+import re
+import zipfile
+
+import pytest
+
+from class_work import lay_out, packed, run_grading
+from tutor import TutorError
+
+pytestmark = pytest.mark.slow
+CANVAS = """\
+Student,ID,SIS User ID,SIS Login ID,Section,Quiz (5),Falling losses (77),Current Score
+,,,,,,Manual Posting,
+    Points Possible,,,,,10.00,6.00,(read only)
+"One, Student",1001,007,one,A,9.00,,90
+"Two, Student",1002,008,two,A,8.00,1.00,80
+"Two, Student",3,009,three,B,7.00,,70
+=1+1,1004,010,four,B,,EX,0
+"Five, Student",1005,011,five,B,,2.00,0
+"Student, Test",1006,,x,A,,,0
+"""
+WORKSHEETS = {
+    "English": "Identifier,Full name,Email address,Status,Group,Grade,Maximum grade,"
+    "Grade can be changed,Last modified (submission),Last modified (grade),Feedback comments",
+    "German": "ID,Vollständiger Name,E-Mail-Adresse,Status,Gruppe,Bewertung,Bestwertung,Bewertung "
+    "kann geändert werden,Zuletzt geändert (Abgabe),Zuletzt geändert (Bewertung),Kommentar",
+}
+
+
+def canvas_import(path):
+    """The grade of each user id in each assignment id."""
+    header, *rows = csv.reader(io.StringIO(path.read_bytes().decode()))
+    assert header[:2] == ["Student", "ID"] or header[:3] == ["LastName", "FirstName", "ID"]
+    at = header.index("ID")
+    assert header[at + 1 : at + 4] == ["SIS User ID", "SIS Login ID", "Section"]
+    assert {len(row) for row in rows} == {len(header)}
+    columns = {c: re.sub(r".* \((\d+)\)", r"\1", header[c]) for c in range(at + 4, len(header))}
+    students = [row for row in rows if row[0] and "Points Possible" not in row[0]]
+    return {name: {row[at]: row[c] for row in students} for c, name in columns.items()}
+
+
+def canvas_comments(path):
+    """The page that each pair of a user id and an attachment id gets."""
+    with zipfile.ZipFile(path) as archive:
+        return {
+            tuple(filter(str.isdigit, name.split("_")))[:2]: zipfile.ZipFile(archive.open(name))
+            .read("feedback.html")
+            .decode()
+            for name in archive.namelist()
+        }
+
+
+def moodle_import(path, grade, prefix):
+    rows = csv.DictReader(io.StringIO(path.read_bytes().decode("utf-8-sig")))
+    found = {int(row[rows.fieldnames[0]][len(prefix) :]): row[grade] for row in rows}
+    grades = {number: float(text.replace(",", ".")) for number, text in found.items() if text}
+    return {number: value for number, value in grades.items() if 0 <= value <= 100}
+
+
+@pytest.fixture
+def download(tmp_path):
+    files = {
+        "onestudent_1001_51_lesson-9.zip": packed(loss=0.4),
+        "Student One-lesson-9.zip": packed(),
+        "twostudent_LATE_3_52_lesson-9.zip": packed(loss=0.4),
+        "11_1004_53_lesson-9.zip": packed(),
+    }
+    return lay_out(tmp_path / "class", files)
+
+
+def test_canvas(download, tmp_path, snapshot):
+    out = tmp_path / "out"
+    for _ in range(2):
+        said = run_grading(download, out, gradebook=CANVAS)[2]
+    assert said == snapshot
+    assert (out / "gradebook.csv").read_text() == CANVAS
+    before, after = canvas_import(out / "gradebook.csv"), canvas_import(out / "grades-canvas.csv")
+    assert after == before | {"77": before["77"] | {"1001": "6.00", "3": "2.00"}}
+    assert "\n'=1+1," in (out / "grades-canvas.csv").read_text()
+    pages = canvas_comments(out / "grades-canvas-feedback.zip")
+    assert list(pages) == [("1004", "53"), ("1001", "51"), ("3", "52")]
+    assert "3 of 3 points" in pages["1001", "51"]
+    assert "1 of 3 points" in pages["3", "52"]
+
+
+def test_canvas_with_semicolons_split_names_and_a_roster_of_groups(tmp_path):
+    export = (
+        "\ufeffLastName;FirstName;ID;SIS User ID;SIS Login ID;Section;Lab (9)\n"
+        "    Points Possible;;;;;;1,50\nOne;Student;1;20270001;a;A;\nTwo;Student;2;20270002;b;A;\n"
+        "Two;Student;3;20270003;c;A;\n"
+    )
+    roster = "name,id,group\nFirst,20270001,Red\nStudent Two,20270003,Red\nStudent Two,20270002,\n"
+    lay_out(tmp_path / "class", {"red_1_51_a.zip": None})
+    run_grading(tmp_path / "class", tmp_path, gradebook=export, roster=roster)
+    assert canvas_import(tmp_path / "grades-canvas.csv") == {
+        "9": {"1": "1.50", "2": "", "3": "1.50"}
+    }
+    (page,) = canvas_comments(tmp_path / "grades-canvas-feedback.zip").values()
+    assert not re.search("First|Two", page)  # Canvas shows it to the whole group
+
+
+def test_the_column_is_never_guessed(download, tmp_path):
+    out, export = tmp_path / "out", CANVAS.replace("Falling losses", "Lab 2")
+    for options in ({}, {"assignment": "Lab"}):
+        with pytest.raises(TutorError, match=r"Quiz \(5\), Lab 2 \(77\)"):
+            run_grading(download, out, gradebook=export, **options)
+    with pytest.raises(TutorError, match="neither Canvas"):
+        run_grading(download, out, gradebook="name\nStudent One\n")
+    run_grading(download, out, gradebook=export, assignment="lab 2")
+    assert canvas_import(out / "grades-canvas.csv")["77"]["1001"] == "6.00"
+
+
+@pytest.mark.parametrize(
+    ("language", "prefix", "maximum", "grade"),
+    [
+        ("English", "Participant ", "100.00", "Grade"),
+        ("German", "Teilnehmer/in", "100,00", "Bewertung"),
+    ],
+)
+def test_moodle(tmp_path, language, prefix, maximum, grade):
+    people = [("Student_One", "Red"), ("Student Two", "Red"), ("Student Two", ""), ("Absent", "")]
+    lines = [
+        f'{prefix}{11 + n},{name},s{n}@example.org,x,{group},,"{maximum}",Yes,-,-,- see me'
+        for n, (name, group) in enumerate(people)
+    ]
+    files = {
+        "Red_13_assignsubmission_file/a.zip": packed(),
+        "Student Two_13_assignsubmission_file/a.zip": packed(loss=0.4),
+    }
+    worksheet = "\n".join([WORKSHEETS[language], *lines])
+    run_grading(lay_out(tmp_path / "class", files), tmp_path, gradebook=worksheet)
+    copy = tmp_path / "grades-moodle.csv"
+    assert moodle_import(copy, grade, prefix) == {11: 100, 12: 100, 13: 33.33}
+    header, first, *_ = copy.read_text("utf-8-sig").splitlines()
+    assert header == WORKSHEETS[language]
+    assert first.endswith(",Yes,-,-,- see me")
+    with zipfile.ZipFile(tmp_path / "grades-moodle-feedback.zip") as archive:
+        pages = {
+            tuple(n.split("/")[0].split("_", 4)[1:]): archive.read(n) for n in archive.namelist()
+        }
+    assert list(pages) == [(n, "assignsubmission", "file") for n in ("12", "13", "11")]
+    assert b"1 of 3 points" in pages["13", "assignsubmission", "file"]
