@@ -126,6 +126,31 @@ def test_a_curve_follows_the_solutions(log, tmp_path_factory, tolerance, losses,
     assert judged(rubric, mine).passed == passes
 
 
+@pytest.mark.parametrize(
+    ("check", "passes"),
+    [
+        ("same: [add, twin]", True),
+        ("same: [add, twin], from_step: 0", True),
+        ("same: [add, mul]", False),
+        ("same: [none, neither]", False),
+        ("different: [add, mul]", True),
+        ("different: [add, twin]", False),
+        ("different: [add, none]", False),
+    ],
+)
+def test_a_comparison_can_include_the_computation(tmp_path, check, passes):
+    for run, op in {
+        "add": "AddV2",
+        "twin": "AddV2",
+        "mul": "Mul",
+        "none": "",
+        "neither": "",
+    }.items():
+        graph = ev.graph(("x", "Placeholder", []), ("y", op, ["x", "x"]))
+        ev.write_events(tmp_path / run, ev.scalars("loss", [1]), [graph] * bool(op))
+    assert judged(one(f"{{{check}, graph: true}}"), tmp_path).passed == passes
+
+
 def test_mistakes(snapshot):
     def message(text):
         with pytest.raises(TutorError) as error:

@@ -9,7 +9,7 @@ from tutor.errors import TutorError
 from tutor.logs import Log, Run
 from tutor.logs.restarts import standing
 
-KEYS = ["level", "tags", "rtol", "atol", "from_step"]
+KEYS = ["level", "tags", "rtol", "atol", "from_step", "graph"]
 
 
 def read_comparison(subject: str, fields: Fields) -> Criterion:
@@ -20,19 +20,24 @@ def read_comparison(subject: str, fields: Fields) -> Criterion:
     tags = fields["tags"].texts() if "tags" in fields else []
     rtol, atol = (fields[key].number() if key in fields else 0 for key in ("rtol", "atol"))
     start = fields["from_step"].number() if "from_step" in fields else None
+    graph = "graph" in fields and fields["graph"].truth()
     try:
-        options = Options(level=level, tags=tags, rtol=rtol, atol=atol)
+        options = Options(level=level, tags=tags, rtol=rtol, atol=atol, graph=graph)
     except TutorError as error:
         fields["rtol" if "rtol" in fields else "atol"].fail(str(error))
 
     def faults(work: Work) -> Iterator[str]:
         try:
-            result = compare_logs(_part(work.log, a, start), _part(work.log, b, start), options)
+            left, right = (_part(work.log, name, start, graph) for name in (a, b))
+            result = compare_logs(left, right, options)
         except TutorError as error:
             raise MissingError(str(error)) from None
         yield from _same(result) if subject == "same" else _different(result)
 
-    says = f"{a} and {b} have {'the same' if subject == 'same' else 'different'} {level}"
+    what = f"{level} and graphs" if graph else level
+    if subject == "different" and graph:
+        return Criterion(f"the graphs of runs {a} and {b} compute different things", faults)
+    says = f"{a} and {b} have {'the same' if subject == 'same' else 'different'} {what}"
     says += f" in {', '.join(tags)}" if tags else ""
     says += f" from step {start:.0f} on" if start is not None else ""
     return Criterion(f"runs {says}" + ("" if options.exact else ", to a tolerance"), faults)
@@ -47,20 +52,24 @@ def _same(result: Comparison) -> Iterator[str]:
             yield f"{where}{first.message} ({first.a} against {first.b})"
         else:
             yield f"{where}{first.message}, where A is {result.a} and B is {result.b}"
-    elif result.level != "tags" and not result.compared["points"]:
+    elif result.graph and not result.compared["ops"]:
+        yield "they have no graphs to compare"
+    elif result.level != "tags" and not (result.compared["points"] or result.graph):
         yield "they have no points to compare"
 
 
 def _different(result: Comparison) -> Iterator[str]:
     """A run that is merely shorter, or damaged, does not have different values."""
     codes = {difference.code for difference in result.differences}
-    if result.level != "tags" and not result.compared["tags"]:
+    if result.graph:
+        yield from ["no difference was found in their graphs"] * ("graph-differs" not in codes)
+    elif result.level != "tags" and not result.compared["tags"]:
         yield "they have no tag in common"
     elif not (codes if result.level == "tags" else f"{result.level}-differ" in codes):
         yield f"the {result.level} that both have are the same"
 
 
-def _part(log: Log, name: str, start: float | None) -> Log:
+def _part(log: Log, name: str, start: float | None, graph: bool) -> Log:
     """The runs at and under `name`, as a log of their own."""
     runs = {
         "." if path == name else path.removeprefix(f"{name}/"): run
@@ -69,11 +78,14 @@ def _part(log: Log, name: str, start: float | None) -> Log:
     }
     if not runs:
         raise MissingError(f"there is no run {name}; the runs are: {run_listing(log)}")
-    return Log(name, {path: _from(replace(run, name=path), start) for path, run in runs.items()})
+    return Log(
+        name, {path: _from(replace(run, name=path), start, graph) for path, run in runs.items()}
+    )
 
 
-def _from(run: Run, start: float | None) -> Run:
+def _from(run: Run, start: float | None, graph: bool) -> Run:
     if start is None:
         return run
     late = {tag: standing(run, series, start) for tag, series in run.series.items()}
-    return Run(run.name, run.files, {tag: series for tag, series in late.items() if len(series)})
+    series = {tag: points for tag, points in late.items() if len(points)}
+    return Run(run.name, run.files, series, graph_series=run.graph_series if graph else {})

@@ -5,15 +5,14 @@ from collections.abc import Iterator
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
-from google.protobuf import text_format
-
 from tutor.classroom.rubric.check import Criterion, Fields, MissingError, Work, listing
 from tutor.classroom.rubric.conditions import Place, read_condition, shown
+from tutor.logs.projector import label_count, parse_config
+from tutor.logs.sources import PROJECTOR_CONFIG as CONFIG
 from tutor.logs.sources import composed
 from tutor.patterns import matching
 
 MAX_BYTES = 64 << 20  # of a file, the most that a check reads
-CONFIG = "projector_config.pbtxt"
 PROJECTOR_MEASURES = ["points", "dimensions", "labels"]
 
 
@@ -70,12 +69,10 @@ def read_projector(fields: Fields) -> Criterion:
 
 
 def _embeddings(config: Path) -> list[Any]:
-    from tensorboard.plugins.projector.projector_config_pb2 import ProjectorConfig
-
     try:
-        return list(text_format.Parse(_text(config), ProjectorConfig()).embeddings)
-    except text_format.ParseError as error:
-        raise MissingError(f"{CONFIG} cannot be read ({str(error)[:100]})") from None
+        return list(parse_config(_text(config)).embeddings)
+    except ValueError as error:
+        raise MissingError(f"{CONFIG} cannot be read ({error})") from None
 
 
 def _sizes(embedding: Any, files: list[Path], folder: Path) -> dict[str, int | None]:
@@ -93,8 +90,7 @@ def _sizes(embedding: Any, files: list[Path], folder: Path) -> dict[str, int | N
     elif (vectors := rows(embedding.tensor_path)) and not embedding.tensor_path.endswith(".bytes"):
         points, dimensions = len(vectors), len(vectors[0].strip().split("\t"))
     labels = rows(embedding.metadata_path) if embedding.metadata_path else []
-    has_header = bool(labels) and "\t" in labels[0]  # the projector's rule
-    return {"points": points, "dimensions": dimensions, "labels": len(labels) - has_header}
+    return {"points": points, "dimensions": dimensions, "labels": label_count(labels)}
 
 
 def _files(root: Path) -> dict[str, Path]:

@@ -23,6 +23,10 @@ class YamlNode:
     file: str
     raw: yaml.Node
 
+    @property
+    def place(self) -> str:
+        return f"{self.file}, line {self.raw.start_mark.line + 1}"
+
     def fail(self, message: str) -> NoReturn:
         _fail(self.file, self.raw.start_mark, message)
 

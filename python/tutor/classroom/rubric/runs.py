@@ -91,7 +91,9 @@ def in_runs(fields: Fields, says: str, faults: Callable[[Run, Work], Iterable[st
     def all_faults(work: Work) -> list[str]:
         by_run = [(run.name, faults_in(run, work)) for run in choice.runs(work.log)]
         if not choice.every:
-            by_run = [min(by_run, key=lambda pair: _distance(pair[1]))]
+            by_run.sort(key=lambda pair: _distance(pair[1]))
+            tells_all = choice.pattern and by_run[0][1]  # none of the named runs passes
+            by_run = [(name, found[:1]) for name, found in by_run] if tells_all else by_run[:1]
         return [
             fault if name in (choice.pattern, ".") else f"in run {name}, {fault}"
             for name, found in by_run
