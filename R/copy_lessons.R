@@ -8,22 +8,21 @@
 #' @param solutions Hand out the solved lessons instead? They go to `python-solutions` and
 #'   `r-solutions`, where running them cannot replace the student's own logs.
 #' @param format `"ipynb"` for Jupyter, or `"qmd"` for Quarto and RStudio.
+#' @param install_from The address from which a notebook installs tutor when it is on Colab: that
+#'   of its git repository, of a `.zip` or `.tar.gz` of that, or a whole path.
 #' @return The paths of the files that are new.
 #' @examples
 #' \donttest{
 #' copy_lessons(file.path(tempdir(), "course"), language = "r", format = "qmd")
 #' }
 #' @export
-copy_lessons <- function(dir, language = NULL, solutions = FALSE, format = "ipynb") {
-  if (!is.character(dir) || length(dir) != 1 || is.na(dir)) {
-    abort("`dir` must be one path, such as \"course\".")
-  }
-  if (!isTRUE(solutions) && !isFALSE(solutions)) {
-    abort("`solutions` must be TRUE or FALSE.")
-  }
-  written <- with_tutor_errors(python_module("tutor.classroom.lessons.handout")$copy_lessons(
-    enc2utf8(path.expand(dir)),
-    language = language, solutions = solutions, format = format
-  ))
-  vapply(written, reticulate::py_str, character(1))
+copy_lessons <- function(dir, language = NULL, solutions = FALSE, format = "ipynb",
+                         install_from = NULL) {
+  arguments <- list(
+    one_path(dir),
+    language = optional(language, one_text), solutions = one_flag(solutions),
+    format = one_text(format), install_from = optional(install_from, one_path)
+  )
+  module <- python_module("tutor.classroom.lessons.handout")
+  vapply(with_tutor_errors(do.call(module$copy_lessons, arguments)), reticulate::py_str, "")
 }

@@ -4,7 +4,13 @@
 \alias{copy_lessons}
 \title{Hand out the lessons}
 \usage{
-copy_lessons(dir, language = NULL, solutions = FALSE, format = "ipynb")
+copy_lessons(
+  dir,
+  language = NULL,
+  solutions = FALSE,
+  format = "ipynb",
+  install_from = NULL
+)
 }
 \arguments{
 \item{dir}{The folder, which is made if need be.}
@@ -15,6 +21,9 @@ copy_lessons(dir, language = NULL, solutions = FALSE, format = "ipynb")
 \code{r-solutions}, where running them cannot replace the student's own logs.}
 
 \item{format}{\code{"ipynb"} for Jupyter, or \code{"qmd"} for Quarto and RStudio.}
+
+\item{install_from}{The address from which a notebook installs tutor when it is on Colab: that
+of its git repository, of a \code{.zip} or \code{.tar.gz} of that, or a whole path.}
 }
 \value{
 The paths of the files that are new.

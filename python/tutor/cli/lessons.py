@@ -2,20 +2,31 @@
 
 import argparse
 
-from tutor.classroom.lessons.handout import FORMATS, copy_lessons
+from tutor.classroom.lessons.handout import copy_lessons
+from tutor.classroom.lessons.notebooks import FORMATS
 from tutor.classroom.lessons.source import LANGUAGES, lesson_paths
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("dir", metavar="DIR", help="the folder; files already there are kept")
-    parser.add_argument("--language", type=str.lower, choices=LANGUAGES, help="default: both")
     parser.add_argument("--solutions", action="store_true", help="the solved lessons instead")
-    parser.add_argument("--format", choices=FORMATS, default="ipynb", help="default: ipynb")
+    add_notebook_arguments(parser)
+
+
+def add_notebook_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--language", type=str.lower, choices=LANGUAGES, help="default: both")
+    add("--format", choices=FORMATS, default="ipynb", help="default: ipynb")
+    add("--install-from", metavar="ADDRESS", help="where a notebook on Colab gets tutor from")
 
 
 def run(args: argparse.Namespace) -> int:
     written = copy_lessons(
-        args.dir, language=args.language, solutions=args.solutions, format=args.format
+        args.dir,
+        language=args.language,
+        solutions=args.solutions,
+        format=args.format,
+        install_from=args.install_from,
     )
     for path in written:
         print(path)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from tutor.arguments import PathLike, one_path, one_text
+from tutor.classroom.lessons.attempt import recover
 from tutor.classroom.lessons.result import CheckLine, ExerciseResult
 from tutor.classroom.rubric.check import Criterion, Work
 from tutor.classroom.rubric.reading import NUMBERED, Exercise, load_rubric
@@ -39,6 +40,7 @@ def check_exercise(
         raise TutorError(printable(f"There is no exercise {name}. The exercises are {known}."))
     from tutor.classroom.lessons.age import age_of  # grading does without its imports
 
+    recover(folder)
     age, unchanged = age_of(name, folder)
     result = check_folder(exercises[name], log_dir)
     return replace(result, age=age, unchanged=unchanged, is_brief=True)

@@ -16,6 +16,7 @@ from urllib.parse import quote
 from tutor.arguments import PathLike, one_flag, one_path, one_text
 from tutor.classroom.lessons import packing
 from tutor.classroom.lessons.answers import SUFFIXES, answers_in
+from tutor.classroom.lessons.attempt import recover
 from tutor.classroom.rubric.reading import Rubric, lesson_number, load_rubric
 from tutor.classroom.user_files import storable
 from tutor.errors import TutorError
@@ -98,6 +99,8 @@ def hand_in(
     root = Path(os.path.abspath(one_path(log_dir, "log_dir")))
     if not root.is_dir() and log_dir != "logs":
         raise TutorError(f"There is no folder {printable(str(root))}. Name the one of your logs.")
+    for exercise in rules.exercises.values():
+        recover(packing.folder_of(exercise, root))
     nameless = root.parent / storable(f"{'' if lesson is None else 'lesson-'}{label}.zip")
     prefix = re.sub(r'[\x00-\x1f<>:"/\\|?*]', "_", who["name"] or who["id"] or "")[:60]
     path = nameless.with_name(storable(f"{prefix}-") + nameless.name) if prefix else nameless

@@ -16,6 +16,7 @@ from tutor.text import printable
 FORMAT_VERSION = 1
 MAX_BYTES = 5_000_000
 LANGUAGES = ("python", "r")
+NAMES = {"python": "Python", "r": "R"}
 ANSWERS = ("starter", "solution", "wrong")
 
 _FENCE = re.compile(
@@ -113,14 +114,16 @@ def _settings(header: str) -> dict[str, Any]:
 
 def _blocks(lines: Iterator[tuple[int, str]]) -> Iterator[Block]:
     prose: list[str] = []
+    start = 0
     for number, line in lines:
         opening = " ".join(line.split())
         if not line.startswith(("```", ":::")):
+            start = start if any(prose) else number
             prose.append(_public(number, line))
             if line.startswith("~~~"):  # code that is shown and not run
                 prose += [_until("~~~", lines, number, is_secret=False), "~~~"]
             continue
-        yield Block("\n".join(prose).strip("\n"))
+        yield Block("\n".join(prose).strip("\n"), line=start)
         prose = []
         if fence := _FENCE.fullmatch(opening):
             code = _until("```", lines, number, is_secret=fence["role"] in ("solution", "wrong"))
@@ -134,7 +137,7 @@ def _blocks(lines: Iterator[tuple[int, str]]) -> Iterator[Block]:
             yield Block(text, False, aside["language"], aside["role"], aside["id"], line=number)
         else:
             raise ValueError(f"line {number}: {line!r} opens no known kind of block. {_KINDS}")
-    yield Block("\n".join(prose).strip("\n"))
+    yield Block("\n".join(prose).strip("\n"), line=start)
 
 
 def _public(number: int, line: str) -> str:
