@@ -92,7 +92,15 @@ def _traced(data: bytes) -> list[Any]:
 
 
 def _blind_spots(ops: list[Op]) -> list[str]:
+    """What two equal graphs leave open."""
     notes = []
+    if any(op.type == from_keras.OUTPUT for op in ops):
+        notes.append(
+            "Keras's graph holds only layers. The loss and the optimizer were not compared."
+        )
+    captured = [op for op in ops if op.type in ("Placeholder", "_Arg") and not op.is_input]
+    if any("resource" not in op.settings.values() for op in captured):
+        notes.append("The graphs use tensors from outside, whose values were not compared.")
     if any("PyFunc" in op.type for op in ops):
         notes.append(
             "The graphs call R or Python code, which they do not hold. It was not compared."

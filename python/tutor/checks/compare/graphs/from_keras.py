@@ -5,6 +5,7 @@ from typing import Any
 
 from tutor.checks.compare.graphs.ops import Edge, Op
 
+OUTPUT = "the model's output"
 _IGNORED = {"name", "module", "registered_name", "shared_object_id"}
 
 
@@ -45,7 +46,7 @@ def _add_model(model: dict[str, Any], outer: str, given: list[Edge], ops: list[O
         previous = [Edge(op)]
     outputs: list[Edge] = []
     _take_edges(config.get("output_layers"), own, outputs)
-    ops.append(Op(scope, "the model's output", inputs=outputs or previous, is_joint=True))
+    ops.append(Op(scope, OUTPUT, inputs=outputs or previous, is_joint=True))
     return ops[-1]
 
 
