@@ -12,7 +12,8 @@ from functools import lru_cache
 
 
 def matches(name: str, pattern: str) -> bool:
-    return fnmatchcase(name, pattern) or fnmatchcase(name, _as_spelled(pattern))
+    readings = pattern, pattern.replace("[", "[[]"), _as_spelled(pattern)
+    return any(fnmatchcase(name, reading) for reading in readings)
 
 
 def matching(pattern: str, names: Iterable[str]) -> list[str]:

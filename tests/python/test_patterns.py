@@ -34,6 +34,7 @@ def test_the_names_that_a_pattern_means(pattern, expected):
 
 def test_one_name_matches_in_either_reading():
     assert matches("loss[0]", "loss[0]") and matches("loss0", "loss[0]")
+    assert matches("accuracy[top 5]", "acc*[top ?]")
     assert not matches("loss1", "loss[0]")
 
 

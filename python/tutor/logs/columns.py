@@ -87,7 +87,7 @@ def scalar_columns(payloads: list[bytes], first_position: int) -> ScalarColumns 
     if len(tags) != len(types["List"].FromString(b"".join(summaries)).items):
         return None
     positions = range(first_position, first_position + len(payloads))
-    columns = [events.step[:], events.wall_time[:], positions]
+    columns: list[Any] = [events.step[:], events.wall_time[:], positions]
     if len(tags) > len(payloads):  # as TensorFlow 1 writes them: many values in one event
         counts = [len(types["List"].FromString(summary).items) for summary in summaries]
         columns = [list(chain.from_iterable(map(repeat, column, counts))) for column in columns]

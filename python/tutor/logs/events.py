@@ -13,8 +13,9 @@ from tutor.logs.columns import scalar_columns
 from tutor.logs.graphs import GRAPH_PLUGINS, PROFILE_PLUGIN
 from tutor.logs.model import Damage, EventFile, Restart, Run
 from tutor.logs.records import BLOCK_BYTES, FRAME_BYTES, DamageError, read_batches
-from tutor.logs.series import Series, Store
+from tutor.logs.series import Series
 from tutor.logs.sources import check_count
+from tutor.logs.storage import Store
 from tutor.logs.values import FLOAT32, SIMPLE_VALUE
 from tutor.text import printable
 
@@ -82,8 +83,9 @@ class EventReader:
         tags = set(columns.tags)
         if not all(tag in run.series and run.series[tag].kind == "scalar" for tag in tags):
             return False
-        for tag, (*points, floats) in columns.by_tag():
-            run.series[tag].extend(*points, floats if self.keep_values else b"")
+        for tag, (steps, wall_times, positions, floats) in columns.by_tag():
+            values = floats if self.keep_values else b""
+            run.series[tag].extend(steps, wall_times, positions, values)
         self.held += len(columns.tags) * (5 + _POINT_BYTES)
         file.points += len(columns.tags)
         file.positions = range(file.positions.start, file.positions.stop + len(payloads))

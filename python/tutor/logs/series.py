@@ -1,19 +1,15 @@
 """One tag's points. A large log's points wait in a temporary file, so memory stays flat."""
 
-import contextlib
-import pickle
 import struct
-import weakref
 from array import array
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
-from itertools import pairwise
 from operator import lt
-from typing import IO, Any, NamedTuple
+from typing import Any, NamedTuple
 
-from tutor.errors import TutorError
-from tutor.logs.values import SIMPLE_VALUE, decode, decode_scalars
+from tutor.logs.storage import Piece, Store
+from tutor.logs.values import SIMPLE_VALUE, decode
 
 
 class Chunk(NamedTuple):
@@ -23,65 +19,6 @@ class Chunk(NamedTuple):
     wall_times: "array[float]"
     positions: "array[int]"
     blobs: list[bytes]  # each a serialised Summary.Value, without its tag and metadata
-
-
-class Piece(NamedTuple):
-    """A chunk as it is stored: its values lie end to end, so that a point needs no object."""
-
-    steps: "array[int]"
-    wall_times: "array[float]"
-    positions: "array[int]"
-    ends: "array[int]"  # value i is data[ends[i] : ends[i + 1]]
-    data: bytearray
-
-    @classmethod
-    def empty(cls) -> "Piece":
-        return cls(array("q"), array("d"), array("q"), array("q", [0]), bytearray())
-
-    def blobs(self) -> list[bytes]:
-        data = memoryview(self.data)
-        return [data[start:end].tobytes() for start, end in pairwise(self.ends)]
-
-    def scalars(self) -> Sequence[float]:
-        count = len(self.steps)
-        if len(self.data) != 5 * count or self.data[::5] != SIMPLE_VALUE * count:
-            return decode_scalars(self.blobs())
-        floats = self.data.copy()
-        del floats[::5]
-        return struct.unpack(f"<{count}f", floats)
-
-
-def _discard(file: IO[bytes]) -> None:
-    with contextlib.suppress(OSError):  # on a full disk, close() fails to flush once more
-        file.close()
-
-
-class Store:
-    """The temporary file that one log's series overflow into."""
-
-    @cached_property
-    def file(self) -> IO[bytes]:
-        import tempfile
-
-        file = tempfile.TemporaryFile(prefix="tutor-")  # noqa: SIM115
-        weakref.finalize(self, _discard, file)
-        return file
-
-    def save(self, piece: Piece) -> int:
-        try:
-            offset = self.file.seek(0, 2)
-            pickle.dump(piece, self.file, protocol=5)
-            self.file.flush()
-        except OSError as error:
-            raise TutorError(
-                f"A log this large needs temporary disk space ({error.strerror}). Free about as "
-                "much as the log takes, or set TMPDIR to a folder that has it."
-            ) from None
-        return offset
-
-    def load(self, offset: int) -> Piece:
-        self.file.seek(offset)
-        return pickle.load(self.file)  # only ever what save() wrote, to a file with no name
 
 
 class Series:
@@ -131,7 +68,8 @@ class Series:
             blobs[byte + 1 :: 5] = floats[byte::4]
         end = len(tail.data)
         ends = range(end + 5, end + len(blobs) + 1, 5) if blobs else [end] * count
-        for column, items in zip(tail[:4], (steps, wall_times, positions, ends), strict=True):
+        columns: tuple[array, ...] = tail[:4]
+        for column, items in zip(columns, (steps, wall_times, positions, ends), strict=True):
             column.frombytes(struct.pack(f"{count}{column.typecode}", *items))  # beats extend()
         tail.data.extend(blobs)
 
