@@ -69,7 +69,9 @@ is_number <- function(x, low = -Inf, high = Inf) {
   is.numeric(x) && length(x) == 1 && is.finite(x) && x >= low && x <= high
 }
 
-plain_digits <- function(x) format(as.vector(x), scientific = FALSE, digits = 15, decimal.mark = ".")
+plain_digits <- function(x) {
+  format(as.vector(x), scientific = FALSE, digits = 15, decimal.mark = ".")
+}
 
 range_words <- function(low, high) {
   if (high < Inf) return(paste(" from", plain_digits(low), "to", plain_digits(high)))

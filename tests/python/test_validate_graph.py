@@ -188,3 +188,35 @@ def test_no_graph_is_never_the_same_graph(tmp_path, nothing):
     assert [difference.code for difference in result.differences] == ["graph-missing"]
     with pytest.raises(TutorError, match="excluded"):
         validate_logs(tmp_path / "a", tmp_path / "c", graph=True, exclude="graph")
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_graph_of_any_shape_equals_itself_and_compares_with_any_other(seed):
+    """With cycles, repeated names, edges from nowhere, and functions that call themselves."""
+    choose = random.Random(seed).choice
+    kinds = ["Add", "NextIteration", "While", "If", "PartitionedCall", "MapDataset", "f", "_Arg"]
+    edges = ["a", "b:1", "c:output:0", "^a", "^gone", "x", ""]
+
+    def nodes():
+        return [
+            {
+                "name": choose("abc"),
+                "op": choose(kinds),
+                "input": [choose(edges) for _ in range(choose(range(4)))],
+                "attr": {choose(["f", "body", "cond"]): {"func": {"name": choose("fgh")}}},
+            }
+            for _ in range(3)
+        ]
+
+    def graph():
+        arguments = {"input_arg": [{"name": "x"}], "output_arg": [{"name": "y"}]}
+        functions = [
+            {"signature": {"name": name, **arguments}, "node_def": nodes(), "ret": {"y": "a"}}
+            for name in "fg"
+        ]
+        return GraphDef(node=nodes(), library={"function": functions})
+
+    for _ in range(25):
+        a, b = graph(), graph()
+        assert mismatch(a, a) is None
+        assert mismatch(a, b).message and mismatch(b, a).message

@@ -65,11 +65,15 @@ def _show_once(figure: Any, as_svg: bool) -> None:
         plt.close(figure)
         display_svg(_svg_with_text(figure), raw=True)
 
+    def before_png(**_: Any) -> dict:
+        plt.close(figure)
+        return {}
+
     if as_svg:
         figure._ipython_display_ = show_svg
         figure.stale = False  # or IPython would first draw it unseen, and warn of the letters
     else:
-        figure._repr_mimebundle_ = lambda **_: plt.close(figure) or {}
+        figure._repr_mimebundle_ = before_png
 
 
 def _fonts_for(text: str) -> tuple[list[str], bool]:

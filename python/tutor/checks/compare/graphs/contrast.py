@@ -112,7 +112,7 @@ def _only(a: Op | None, b: Op | None) -> OpContrast:
     op = a or b
     assert op
     message = f"{_where(op)}, only {'A' if a else 'B'} has {op.type}"
-    return OpContrast(message, a and a.type, b and b.type)
+    return OpContrast(message, a.type if a else None, b.type if b else None)
 
 
 def _has(op: Op, a: str, b: str) -> OpContrast:

@@ -4,6 +4,7 @@ import json
 from typing import Any
 
 from tutor.checks.compare.graphs.ops import Edge, Op
+from tutor.errors import TutorError
 
 OUTPUT = "the model's output"
 _IGNORED = {"name", "module", "registered_name", "shared_object_id"}
@@ -11,7 +12,13 @@ _IGNORED = {"name", "module", "registered_name", "shared_object_id"}
 
 def ops_of(model: dict[str, Any]) -> list[Op]:
     ops: list[Op] = []
-    _add_model(model, "", [], ops)
+    try:
+        _add_model(model, "", [], ops)
+    except (LookupError, TypeError, AttributeError, RecursionError):
+        raise TutorError(
+            "A Keras model is described in a form that cannot be compared. Compare without the "
+            "graph, or log it with tf.summary.graph()."
+        ) from None
     return ops if any(not op.is_joint for op in ops) else []  # a subclassed model lists no layers
 
 
