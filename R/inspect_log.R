@@ -1,14 +1,18 @@
 #' Say what a log holds and what is wrong with it
 #'
-#' Lists a log's runs, tags and steps, and then what would make TensorBoard look wrong, each
-#' finding with its cause and a fix.
+#' Lists a log's runs, tags and steps, and then what is wrong with the network or would make
+#' TensorBoard look wrong. Each finding has its cause and a fix, and a cause comes before its
+#' symptoms.
 #'
 #' @param log A folder, one event file, or a zip of a folder.
 #' @return A list that prints as `tutor inspect` does, with
 #' * `healthy`: `TRUE` when there are no errors and no warnings.
 #' * `findings`: a data frame with `code`, `severity` (`"error"`, `"warning"` or `"note"`), `run`,
-#'   `tag`, `message` and `fix`.
+#'   `tag`, `message`, `fix`, `layer` and `step` (where the fault began).
 #' * `tags`: a data frame with `run`, `tag`, `kind`, `points`, `first_step` and `last_step`.
+#' * `verdict`: the printed last line.
+#' * `judged`: a data frame with the `code` of each illness that was looked for in each `run`.
+#' * `not_judged`: the same for those that the log cannot show, with `advice` on what to log.
 #' @examples
 #' \donttest{
 #' log <- tempfile()
@@ -23,16 +27,24 @@ inspect_log <- function(log) {
   log <- one_path(log)
   inspection <- with_tutor_errors(python_module("tutor.api.inspect")$inspect_log(log))
   columns <- python_module("tutor.views.inspection")$as_columns(inspection)
-  findings <- as.data.frame(lapply(columns$findings, as.character))
-  findings[findings == ""] <- NA
+  findings <- text_table(columns$findings)
+  findings$step <- as.numeric(findings$step)
   tags <- data.frame(
     lapply(columns$tags[c("run", "tag", "kind")], as.character),
     lapply(columns$tags[c("points", "first_step", "last_step")], as.numeric)
   )
   structure(
-    list(healthy = inspection$healthy, findings = findings, tags = tags),
+    list(
+      healthy = inspection$healthy, findings = findings, tags = tags, verdict = inspection$verdict,
+      judged = text_table(columns$judged), not_judged = text_table(columns$not_judged)
+    ),
     text = reticulate::py_str(inspection), class = "tutor_inspection"
   )
+}
+
+# Python sends "" for a missing value.
+text_table <- function(columns) {
+  as.data.frame(lapply(columns, function(x) replace(as.character(x), x == "", NA)))
 }
 
 #' @export

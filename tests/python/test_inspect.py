@@ -22,6 +22,7 @@ from event_files import (
     write_events,
 )
 from tutor import TutorError, inspect_log
+from tutor.checks.diagnose.findings import CODES, ILLNESSES, RELEASED_CODES
 from tutor.cli import main
 from tutor.views.inspection import as_json
 
@@ -32,14 +33,13 @@ def test_lists_runs_tags_kinds_and_steps(tmp_path, capsys, monkeypatch):
     loss = scalars("loss", [2, 1], [-1, 2**40])
     write_events("logs/train", graph("a", "b"), run_metadata("step099", 99), unknown, loss)
     assert main(["inspect", "logs"]) == 0
-    assert capsys.readouterr().out == (
+    assert capsys.readouterr().out.startswith(
         "logs: 1 run\n\n"
         "Run 'train': 1 event file, 2 tags\n"
         "  scalar    2 points  steps -1 to 1099511627776  loss\n"
         "  mesh       1 point  step 7                     cloud\n"
         "  graph      2 nodes  graph_def                  __run_graph__\n"
         "  metadata   1 trace                             step099\n\n"
-        "The log is healthy.\n"
     )
 
 
@@ -47,11 +47,14 @@ def test_json_and_exit_status(tmp_path, capsys):
     write_events(tmp_path / "log" / "train", scalars("x", [1, 2, 3], [0, 0, 0]))
     assert main(["inspect", shutil.make_archive(tmp_path / "log", "zip", tmp_path), "--json"]) == 1
     result = json.loads(capsys.readouterr().out)
-    assert list(result) == ["format", "version", "log", "healthy", "runs", "findings"]
+    assert list(result) == [
+        *("format", "version", "log", "healthy", "runs", "findings"),
+        *("verdict", "judged", "not_judged"),
+    ]
     assert result["healthy"] is False
     assert result["runs"][0]["tags"][0]["points"] == 3
     finding = result["findings"][0]
-    assert list(finding) == ["code", "severity", "run", "tag", "message", "fix"]
+    assert list(finding) == ["code", "severity", "run", "tag", "message", "fix", "layer", "step"]
     assert list(finding.values())[:4] == ["stuck-step", "warning", "train", "x"]
 
 
@@ -116,8 +119,8 @@ def test_imports_nothing_heavy(tmp_path):
 
 
 def test_the_docs_list_every_code():
-    sources = "".join(p.read_text() for p in ROOT.glob("python/tutor/checks/diagnose/*.py"))
-    codes = {*re.findall(r'(?:Finding|_note)\(\s*"([a-z-]+)"', sources)}
-    page = (ROOT / "docs" / "inspect.md").read_text(encoding="utf-8")
-    documented = {*re.findall(r"^\| `([a-z-]+)` \| (?:error|warning|note)", page, re.MULTILINE)}
-    assert documented == codes | {"not-event-file", "truncated", "corrupt"}
+    pages = "".join(page.read_text(encoding="utf-8") for page in ROOT.glob("docs/*.md"))
+    documented = {*re.findall(r"^\| `([a-z-]+)` \| (?:error|warning|note)", pages, re.MULTILINE)}
+    sources = "".join(p.read_text("utf-8") for p in ROOT.glob("python/tutor/checks/diagnose/*.py"))
+    used = {*re.findall(r'(?:Finding|_note)\(\s*"([a-z-]+)"', sources)}
+    assert {*used, *RELEASED_CODES, *ILLNESSES} <= documented <= set(CODES)

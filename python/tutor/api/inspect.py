@@ -5,6 +5,7 @@ import time
 from typing import Any
 
 from tutor.checks.diagnose import diagnose
+from tutor.checks.diagnose.network import examine
 from tutor.checks.nearby import load_or_point_nearby
 from tutor.logs import Log, Run
 from tutor.views.inspection import Inspection
@@ -21,7 +22,18 @@ def inspect_log(log: str | os.PathLike[str]) -> Inspection:
 
 def inspect_loaded(log: Log) -> Inspection:
     runs = [_contents(run) for run in log.runs.values()]
-    return Inspection(log.path, runs, diagnose(log, growing=_growing_files(log)))
+    network = examine(log)
+    return Inspection(
+        log.path,
+        runs,
+        diagnose(log, growing=_growing_files(log), network=network),
+        judged=[{"code": code, "runs": names} for code, names in network.judged.items()],
+        not_judged=[
+            {"code": code, "runs": names, "advice": advice}
+            for (code, advice), names in network.not_judged.items()
+        ],
+        projector_configs=log.projector_configs,
+    )
 
 
 def _growing_files(log: Log) -> set[str]:

@@ -4,11 +4,10 @@ import shutil
 import textwrap
 from collections import Counter
 from dataclasses import dataclass
-from importlib import import_module
 from itertools import groupby
 from typing import Any
 
-from tutor.checks.diagnose.findings import SEVERITIES, Finding, is_healthy
+from tutor.checks.diagnose.findings import ILLNESSES, SEVERITIES, Finding, is_healthy
 from tutor.text import count, printable
 
 SHOWN_PER_CODE = 5
@@ -16,24 +15,50 @@ SHOWN_PER_CODE = 5
 
 @dataclass(repr=False)
 class Inspection:
-    """Prints as `tutor inspect` does. docs/inspect.md describes `runs` and `findings`."""
+    """Prints as `tutor inspect` does. docs/inspect.md describes the fields."""
 
     log: str
     runs: list[dict[str, Any]]
     findings: list[Finding]
+    judged: list[dict[str, Any]]
+    not_judged: list[dict[str, Any]]
+    projector_configs: list[str]
 
     @property
     def healthy(self) -> bool:
         """True when there are no errors and no warnings."""
         return is_healthy(self.findings)
 
+    @property
+    def verdict(self) -> str:
+        return verdict(self.findings, complete=not self.not_judged)
+
+    @property
+    def coverage(self) -> list[str]:
+        """Sentences on what was judged, and on what to log for the rest."""
+        judged = ", ".join(item["code"] for item in self.judged)
+        sentences = [
+            f"Judged: the files, steps and values{judged and '; in the network, '}{judged}."
+        ]
+        every_run = {run for item in self.judged + self.not_judged for run in item["runs"]}
+        groups: dict[tuple[str, str], list[str]] = {}
+        for item in self.not_judged:
+            where = "" if set(item["runs"]) == every_run else f" in {_some_runs(item['runs'])}"
+            groups.setdefault((where, item["advice"]), []).append(item["code"])
+        for (where, advice), codes in groups.items():
+            sentences.append(f"Not judged{where}: {', '.join(codes)}. {advice}")
+        return sentences
+
     def __repr__(self) -> str:
         lines = [f"{printable(self.log)}: {count(len(self.runs), 'run')}"]
         for run in self.runs:
             lines += ["", *_run_lines(run)]
+        for path in self.projector_configs:
+            lines += ["", f"It holds data for the Projector tab: {printable(path)}"]
         for code, group in groupby(self.findings, key=lambda finding: finding.code):
             lines += _finding_lines(code, list(group))
-        return "\n".join([*lines, "", verdict(self.findings)])
+        coverage = [line for sentence in self.coverage for line in _wrapped(sentence, first="")]
+        return "\n".join([*lines, "", *coverage, "", self.verdict])
 
 
 def as_json(inspection: Inspection) -> dict[str, Any]:
@@ -43,28 +68,71 @@ def as_json(inspection: Inspection) -> dict[str, Any]:
         "log": inspection.log,
         "healthy": inspection.healthy,
         "runs": inspection.runs,
-        "findings": [finding._asdict() for finding in inspection.findings],
+        "findings": [
+            {name: getattr(finding, name) for name in (*Finding._fields, "layer", "step")}
+            for finding in inspection.findings
+        ],
+        "verdict": inspection.verdict,
+        "judged": inspection.judged,
+        "not_judged": inspection.not_judged,
     }
 
 
 def as_columns(inspection: Inspection) -> dict[str, dict[str, list[Any]]]:
-    """Two tables for R, which has no None, and whose whole numbers end at 2^31."""
+    """Tables for R, which has no None, and whose whole numbers end at 2^31."""
     tags = [{"run": run["name"], **tag} for run in inspection.runs for tag in run["tags"]]
     texts = {name: [printable(tag[name]) for tag in tags] for name in ("run", "tag", "kind")}
     numbers = {n: [float(tag[n]) for tag in tags] for n in ("points", "first_step", "last_step")}
     findings = {
-        name: [printable(getattr(finding, name) or "") for finding in inspection.findings]
-        for name in Finding._fields
+        name: [_cell(getattr(finding, name)) for finding in inspection.findings]
+        for name in (*Finding._fields, "layer", "step")
     }
-    return {"tags": {**texts, **numbers}, "findings": findings}
+    return {
+        "tags": {**texts, **numbers},
+        "findings": findings,
+        "judged": _by_run(inspection.judged, "code", "run"),
+        "not_judged": _by_run(inspection.not_judged, "code", "run", "advice"),
+    }
 
 
-def verdict(findings: list[Finding]) -> str:
+def _cell(value: str | int | None) -> str:
+    return "" if value is None else printable(str(value))
+
+
+def _by_run(items: list[dict[str, Any]], *names: str) -> dict[str, list[Any]]:
+    rows = [{**item, "run": run} for item in items for run in item["runs"] or [None]]
+    return {name: [_cell(row[name]) for row in rows] for name in names}
+
+
+def verdict(findings: list[Finding], complete: bool = False) -> str:
+    """`complete` says that every illness could be judged."""
     counts = Counter(finding.severity for finding in findings)
     tally = ", ".join(count(counts[name], name) for name in SEVERITIES if counts[name])
-    if is_healthy(findings):
-        return f"The log is healthy ({tally})." if tally else "The log is healthy."
-    return f"The log has problems: {tally}."
+    ill = [finding for finding in findings if finding.code in ILLNESSES]
+    if not is_healthy(findings):
+        cause = f" Start with {ill[0].code}." if len(ill) > 1 and ill[0] is findings[0] else ""
+        return f"The log has problems: {tally}.{cause}"
+    if ill:
+        codes = " and ".join(dict.fromkeys(finding.code for finding in ill))
+        return f"The log has no errors or warnings, but read about {codes} ({tally})."
+    limit = "" if complete else ", as far as it could be judged"
+    return f"The log is healthy{limit}{f' ({tally})' if tally else ''}."
+
+
+def _some_runs(runs: list[str]) -> str:
+    names = ", ".join(f"'{printable(run)}'" for run in runs[:3])
+    return f"{names} and {len(runs) - 3:,} more" if len(runs) > 3 else names
+
+
+def _wrapped(text: str, first: str = "  ") -> list[str]:
+    return textwrap.wrap(
+        printable(text),
+        width=max(40, min(100, shutil.get_terminal_size().columns - 1)),
+        initial_indent=first,
+        subsequent_indent="  ",
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
 
 
 def _run_lines(run: dict[str, Any]) -> list[str]:
@@ -94,27 +162,12 @@ def step_range(tag: dict[str, Any]) -> str:
 
 
 def _finding_lines(code: str, findings: list[Finding]) -> list[str]:
-    width = max(40, min(100, shutil.get_terminal_size().columns - 1))
-
-    def wrapped(text: str) -> list[str]:
-        lines = textwrap.wrap(
-            printable(text), width - 2, break_long_words=False, break_on_hyphens=False
-        )
-        return [f"  {line}" for line in lines]
-
     lines = []
     for finding in findings[:SHOWN_PER_CODE]:
         places = [("run", finding.run), ("tag", finding.tag)]
         where = ", ".join(f"{what} '{printable(name)}'" for what, name in places if name)
         lines += ["", f"{finding.severity}: {code}" + (f" ({where})" if where else "")]
-        lines += wrapped(finding.message) + wrapped(f"Fix: {finding.fix}")
+        lines += _wrapped(finding.message) + _wrapped(f"Fix: {finding.fix}")
     if len(findings) > SHOWN_PER_CODE:
         lines += ["", f"... and {len(findings) - SHOWN_PER_CODE:,} more {code}; --json lists all."]
     return lines
-
-
-def __getattr__(name: str) -> Any:
-    """The old home of two functions, until their callers have moved."""
-    if name in ("inspect_log", "inspect_loaded"):
-        return getattr(import_module("tutor.api.inspect"), name)
-    raise AttributeError(name)

@@ -3,26 +3,43 @@
 from collections.abc import Collection
 
 from tutor.checks.diagnose.files import file_findings
-from tutor.checks.diagnose.findings import RELEASED_CODES, SEVERITIES, Finding
-from tutor.checks.diagnose.learning import learning_findings
+from tutor.checks.diagnose.findings import ILLNESSES, RELEASED_CODES, SEVERITIES, Finding
+from tutor.checks.diagnose.learning import stalled_runs
+from tutor.checks.diagnose.network import Examination, examine
 from tutor.checks.diagnose.notes import notes
 from tutor.checks.diagnose.steps import step_findings
 from tutor.checks.diagnose.values import value_findings
 from tutor.logs import Log
 
 
-def diagnose(log: Log, *, growing: Collection[str] = ()) -> list[Finding]:
-    """The findings, worst first. `growing` holds the paths of files that are being written."""
-    findings: list[Finding] = []
+def diagnose(
+    log: Log, *, growing: Collection[str] = (), network: Examination | None = None
+) -> list[Finding]:
+    """The findings: the worst first, and a cause before its symptoms.
+
+    `growing` holds the paths of files that are being written. `network` is `examine(log)`, for a
+    caller who has it already.
+    """
+    findings = list((network or examine(log)).findings)
     for run in log.runs.values():
         findings += file_findings(log, run, growing)
         findings += step_findings(log, run)
         findings += value_findings(run)
-    findings += learning_findings(log)
     findings += notes(log)
-    return sorted(findings, key=lambda f: (SEVERITIES.index(f.severity), f.code))
+    return sorted(findings, key=_rank)
 
 
 def released_findings(log: Log) -> list[Finding]:
     """Those findings that release 0.1.0 also had, so that a stored hand-in loses no marks."""
-    return [finding for finding in diagnose(log) if finding.code in RELEASED_CODES]
+    stalled = set(stalled_runs(log))
+    return [
+        finding
+        for finding in diagnose(log)
+        if finding.code in RELEASED_CODES
+        and (finding.code != "not-learning" or finding.run in stalled)
+    ]
+
+
+def _rank(finding: Finding) -> tuple[int, int, str]:
+    place = ILLNESSES.index(finding.code) if finding.code in ILLNESSES else len(ILLNESSES)
+    return SEVERITIES.index(finding.severity), place, finding.code

@@ -1,4 +1,7 @@
-"""The `not-learning` finding. It goes by the names of tags, and keeps quiet when in doubt."""
+"""Where release 0.1.0 said `not-learning`. Only version 1 rubrics ask, so it must never change.
+
+Today's rule, in network/stalled.py, sees more. Stored hand-ins must not lose marks by that.
+"""
 
 import math
 import posixpath
@@ -8,7 +11,6 @@ from itertools import pairwise
 from statistics import fmean, median
 from typing import NamedTuple
 
-from tutor.checks.diagnose.findings import Finding
 from tutor.checks.diagnose.loaders import kept_by_rust
 from tutor.logs import Log, Run, Series
 
@@ -51,30 +53,14 @@ class Trend(NamedTuple):
         return clear and not (self.improved or self.still_gaining or resumed)
 
 
-def learning_findings(log: Log) -> Iterator[Finding]:
+def stalled_runs(log: Log) -> Iterator[str]:
     curves = {name: _goal_curves(run) for name, run in log.runs.items()}
     trained = {_family(name) for name in curves if _training_only(name, curves[name])}
     for name, series in curves.items():
         # A held-out loss that rises is overfitting, so it is judged only when there is no other.
         series = _training_only(name, series) if _family(name) in trained else series
-        if trend := _stalled_trend(series):
-            course = (
-                f"about {trend.start:.3g} at step {trend.steps[0]}, "
-                f"and {trend.end:.3g} by step {trend.steps[1]}"
-            )
-            message = (
-                f"It explodes and does not recover: {course}. The usual causes are a learning "
-                "rate that is too high, or a gradient with the wrong sign."
-                if trend.exploded
-                else f"It does not improve: {course}. The usual causes are a learning rate far "
-                "too low or too high, gradients that are never applied, weights that start at "
-                "zero, or labels that do not match the inputs."
-            )
-            fix = (
-                "Try Adam with a learning rate of 0.001, check that the weights change, and see "
-                "whether the model can learn one small batch by heart."
-            )
-            yield Finding("not-learning", "warning", name, trend.tag, message, fix)
+        if _stalled_trend(series):
+            yield name
 
 
 def _words(name: str) -> set[str]:

@@ -1,0 +1,162 @@
+"""Each layer's weights, gradients and activations. Only a few steps of each are ever decoded."""
+
+import math
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from operator import mul
+from typing import NamedTuple
+
+from tutor.checks.diagnose.loaders import kept_by_rust
+from tutor.checks.diagnose.network import names
+from tutor.logs import Histogram, Run, Series
+
+LOOKS = 7
+
+
+class Look(NamedTuple):
+    """A tensor at one step."""
+
+    step: int
+    numbers: dict[str, float]  # those of min, max, mean, stddev, norm, zeros and dead that we know
+    histogram: Histogram | None = None
+
+    @property
+    def size(self) -> float:
+        """How large its values are. Only tensors that are logged in the same way compare."""
+        known = self.numbers
+        if "stddev" in known:
+            return math.hypot(known["stddev"], known.get("mean", 0))
+        return known.get("norm", max(map(abs, known.values())))
+
+    def share(self, low: float, high: float) -> float:
+        """Of the values from `low` to `high`, as if each bucket's were spread evenly."""
+        assert self.histogram
+        inside = 0.0
+        for left, right, count in zip(*self.histogram, strict=True):
+            if low <= left and right <= high:
+                inside += count
+            elif left < high and low < right and left < right:
+                inside += count * (min(right, high) - max(left, low)) / (right - left)
+        return inside / sum(self.histogram.counts)
+
+    def distance(self, other: "Look") -> float:
+        """Roughly how far the values moved. It is 0 only if nothing that was logged changed."""
+        return max(abs(value - other.numbers[name]) for name, value in self.numbers.items())
+
+
+@dataclass
+class Tensor:
+    """One histogram tag, or else the scalar tags that describe one tensor."""
+
+    run: str
+    sources: dict[str, Series]  # by statistic, or under "histogram"
+    indices: Sequence[int]
+
+    @property
+    def plot(self) -> tuple[str, str]:
+        return self.run, self.sources.get("stddev", next(iter(self.sources.values()))).tag
+
+    def look(self, index: int) -> Look | None:
+        """None where a value is missing or not finite."""
+        step = next(iter(self.sources.values())).steps[index]
+        numbers = {name: series.value(index) for name, series in self.sources.items()}
+        if histogram := numbers.pop("histogram", None):
+            histogram, numbers = _describe(histogram)
+        if not numbers or None in numbers.values() or not math.isfinite(sum(numbers.values())):
+            return None
+        return Look(step, numbers, histogram)
+
+    @cached_property
+    def looks(self) -> list[Look]:
+        """From the first step to the last."""
+        last = len(self.indices) - 1
+        chosen = sorted({round(last * i / (LOOKS - 1)) for i in range(LOOKS)})
+        return [look for i in chosen if (look := self.look(self.indices[i]))]
+
+    def since(self, holds: Callable[[Look], bool]) -> int:
+        """The step from which a condition holds, if it holds at the end."""
+        steps = next(iter(self.sources.values())).steps
+        before = max((look.step for look in self.looks if not holds(look)), default=-math.inf)
+
+        def is_late(index: int) -> bool:
+            return steps[index] > before and ((look := self.look(index)) is None or holds(look))
+
+        found = bisect_left(self.indices, True, key=is_late)
+        return steps[self.indices[min(found, len(self.indices) - 1)]]
+
+
+@dataclass
+class Layer:
+    name: str
+    tensors: dict[str, Tensor] = field(default_factory=dict)  # by role, "dead" or "zeros"
+
+    @property
+    def label(self) -> str:
+        if self.name.isdigit():
+            return f"layer {self.name}"
+        return f"layer '{self.name}'" if self.name else "the network"
+
+    def get(self, role: str, looks: int = 1) -> Tensor | None:
+        """The tensor, if it was logged at enough steps."""
+        tensor = self.tensors.get(role)
+        return tensor if tensor and len(tensor.looks) >= looks else None
+
+
+def read_layers(runs: Iterable[Run]) -> list[Layer]:
+    """From input to output. Where several runs log one tensor, the first of them counts."""
+    layers: dict[str, Layer] = {}
+    for run in runs:
+        for (name, role), sources in _sources(run).items():
+            first = next(iter(sources.values()))
+            sources = {key: series for key, series in sources.items() if len(series) == len(first)}
+            # An older Keras 3 writes all layers under one tag, one after the other at each step.
+            steps = first.steps
+            many = bisect_right(steps, steps[0]) if not name and "histogram" in sources else 1
+            if many > 1 and len(set(steps)) * many == len(steps):
+                parts = {str(i + 1): range(i, len(first), many) for i in range(many)}
+                found = {key: Tensor(run.name, sources, part) for key, part in parts.items()}
+            else:
+                found = {name: Tensor(run.name, sources, kept_by_rust(first))}
+            for key, tensor in found.items():
+                layers.setdefault(key, Layer(key)).tensors.setdefault(role, tensor)
+    ordered = list(layers.values())
+    if len({re.sub(r"\d+", "", name) for name in layers if name}) == 1:
+        ordered.sort(key=lambda layer: [(len(n), n) for n in re.findall(r"\d+", layer.name)])
+    return ordered
+
+
+def _sources(run: Run) -> dict[tuple[str, str], dict[str, Series]]:
+    found: dict[tuple[str, str], dict[str, Series]] = {}
+    for tag, series in run.series.items():
+        if series.kind not in ("scalar", "histogram") or not (role := names.role(tag)):
+            continue
+        statistic = "histogram" if series.kind == "histogram" else names.statistic(tag)
+        if not statistic and role == "gradients":
+            statistic = "norm"
+        if statistic in ("dead", "zeros") and role != "activations":
+            continue
+        if statistic:
+            key = names.layer_name(tag), statistic if statistic in ("dead", "zeros") else role
+            found.setdefault(key, {}).setdefault(statistic, series)
+    return {
+        key: {"histogram": sources["histogram"]} if "histogram" in sources else sources
+        for key, sources in found.items()
+    }
+
+
+def _describe(histogram: Histogram) -> tuple[Histogram, dict[str, float]]:
+    left, right, counts = histogram
+    total = sum(counts)
+    if not total > 0 or min(counts) < 0:
+        return histogram, {}
+    if len(counts) == 1 and right[0] - left[0] == 1:  # how TensorFlow once wrote a single value
+        left = right = [left[0] + 0.5]
+    middles = [(a + b) / 2 for a, b in zip(left, right, strict=True)]
+    mean = sum(map(mul, middles, counts)) / total
+    offsets = [middle - mean for middle in middles]
+    stddev = math.sqrt(sum(map(mul, map(mul, offsets, offsets), counts)) / total)
+    numbers = {"min": left[0], "max": right[-1], "mean": mean, "stddev": stddev}
+    return Histogram(left, right, counts), numbers

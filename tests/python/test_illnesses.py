@@ -1,0 +1,288 @@
+"""Each rule on the shapes of its illness, and on the healthy shapes that look most like them."""
+
+import math
+
+import pytest
+
+from event_files import histogram, scalars, write_events
+from sick_logs import buckets, illnesses, line, moving, normal, relu, settle, warnings, write_log
+from tutor import inspect_log
+from tutor.checks.diagnose import released_findings
+from tutor.checks.diagnose.findings import ILLNESSES
+from tutor.checks.diagnose.network import names
+from tutor.logs import load_log
+
+NAN = math.nan
+LEARNS = {"loss": settle(2.3, 0.2, points=10), "accuracy": settle(0.1, 0.95, points=10)}
+GUESSES = {"loss": [2.303] * 10, "accuracy": [0.11] * 10}
+STUCK = ["at-chance", "not-learning"]
+ZEROS = [[0.0] * 9] * 10
+
+
+def tanh(deviation):
+    return [math.tanh(value) for value in normal(deviation)]
+
+
+# The tags; then the codes in order, and the step and the layer of the first.
+SICK = {
+    "five epochs at chance": (
+        {"epoch_loss": line(2.303, 2.301, points=5), "epoch_accuracy": [0.117] + [0.12] * 4},
+        (STUCK, 0, None),
+    ),
+    "noisy, among 100 classes": (
+        {"Loss/train": line(4.62, 4.61, 0.03, 2000), "Acc/train": line(1, 1, 0.3, 2000)},
+        (STUCK, 0, None),
+    ),
+    "the commonest class": (
+        {"loss": [0.45, 0.33, 0.326, 0.325, 0.325], "accuracy": [0.8, 0.9, 0.9, 0.9, 0.9]},
+        (STUCK[:1], 1, None),
+    ),
+    "wrong labels, learned by heart": (
+        {
+            "train:loss": line(2.3, 0.9, points=10),
+            "train:accuracy": line(0.1, 0.7, points=10),
+            "test:loss": line(2.31, 3.4, points=10),
+            "test:accuracy": line(0.1, 0.1, 0.01, 10),
+        },
+        (["at-chance", "overfitting"], 0, None),
+    ),
+    "beside conv2d": ({"loss": line(2.3, 2.3), "conv2d/mean": line(0, 1)}, (STUCK, 0, None)),
+    "a flat mse": ({"mse": line(7, 7, 0.001, 5)}, (["not-learning"], 0, None)),
+    "an mse explodes": ({"mse": [3, 2, 40, 900, 254078]}, (["exploding", "not-learning"], 2, None)),
+    "it explodes into NaN": ({"loss": [3, 2, 1e4, 1e20, NAN, NAN]}, (["exploding"], 2, None)),
+    "exploded before the first point": (
+        {"loss": [254078, 9e4, 4e5, 1e5, 3e5], "accuracy": [0.1, 0.11, 0.1, 0.09, 0.1]},
+        (["exploding", *STUCK], 0, None),
+    ),
+    "gradients explode": (
+        {"rnn/grad_norm": [1, 1, 2, 1e3, 1e6], "fc/grad_norm": [1] * 5},
+        (["exploding"], 3, "rnn"),
+    ),
+    "falls in the last epoch": (
+        {"loss": [0.6, 0.3, 0.2, 0.1, 2.3], "accuracy": [0.8, 0.9, 0.93, 0.96, 0.1]},
+        (["collapsed"], 4, None),
+    ),
+    "falls in the last hundredth": (
+        {"loss": settle(2.3, 0.3, 0.05, 2970) + line(2.3, 2.3, 0.02, 30)},
+        (["collapsed"], 2970, None),
+    ),
+    "overfits": (
+        {"loss": line(1, 0.1, points=8), "val_loss": [1, 0.7, 0.5, 0.55, 0.6, 0.7, 0.8, 0.9]},
+        (["overfitting"], 2, None),
+    ),
+    "labels 1 and 2": (
+        {"loss": [0.1, -6, -20, -50, -108], "accuracy": [0.3, 0.46, 0.46, 0.46, 0.46]},
+        (["loss-mismatch"], 1, None),
+    ),
+    "softmax twice": (
+        {"loss": [1.75, 1.54, 1.52, 1.51, 1.505], "accuracy": [0.76, 0.93, 0.945, 0.955, 0.96]},
+        (["loss-mismatch"], 1, None),
+    ),
+    "dead units": (
+        GUESSES | {"layer1/activations": [relu(0)] * 3 + [relu(-9)] * 7},
+        (["dead-units", *STUCK], 3, "layer1"),
+    ),
+    "dead units, from a share": (
+        LEARNS | {"hidden/activations/dead_units": [0, 0.1] + [0.9] * 8},
+        (["dead-units"], 2, "hidden"),
+    ),
+    "dead units, from Keras's weights": (
+        GUESSES
+        | {"dense/kernel_0": moving(by=0), "dense/bias_0": moving(by=0)}
+        | {"dense_1/kernel_0": moving(by=0), "dense_1/bias_0": moving()},
+        (["dead-units", *STUCK], 0, "dense"),
+    ),
+    "saturated": (
+        LEARNS | {"activations/fc1": [tanh(30)] * 10, "activations/fc2": [normal(3)] * 10},
+        (["saturated"], 0, "fc1"),
+    ),
+    "vanishing gradients": (
+        GUESSES | {f"fc{i}.weight.grad": [normal(10.0 ** (2 * i - 9))] * 10 for i in (3, 2, 1)},
+        (["vanishing-gradients", *STUCK], 0, "fc1"),
+    ),
+    "vanishing gradients, from weights": (
+        GUESSES | {f"fc{i}.weight": moving(by=10.0 ** (2 * i - 8)) for i in (1, 2, 3)},
+        (["vanishing-gradients", *STUCK], 0, "fc1"),
+    ),
+    "a layer left out": (
+        LEARNS | {"a/weights": moving(by=0), "a/biases": ZEROS, "b2c/weights": moving()},
+        (["frozen-weights"], 0, "a"),
+    ),
+    "a layer that stops": (
+        LEARNS | {"fc1.weight": moving(), "fc2.weight": moving()[:4] + moving()[4:5] * 6},
+        (["frozen-weights"], 4, "fc2"),
+    ),
+    "weights that start at zero": (
+        GUESSES | {"W1": ZEROS, "W2": ZEROS},
+        (["frozen-weights", *STUCK], 0, "1"),
+    ),
+}
+
+
+@pytest.mark.parametrize("name", SICK)
+def test_the_cause_comes_first_with_its_step_and_layer(tmp_path, name):
+    tags, expected = SICK[name]
+    found = illnesses(tmp_path, tags)
+    assert ([f.code for f in found], found[0].step, found[0].layer) == expected
+    runs = load_log(tmp_path).runs
+    assert all(f.plots and all(tag in runs[run].series for run, tag in f.plots) for f in found)
+
+
+def test_wording(tmp_path, snapshot):
+    first = {name: illnesses(tmp_path / name, tags)[0] for name, (tags, _) in SICK.items()}
+    assert {name: f"{f.message}\n{f.fix}" for name, f in first.items()} == snapshot
+
+
+@pytest.mark.parametrize(
+    "tags",
+    [
+        {"loss": line(2.3, 2.3)},
+        {"epoch_loss": line(2.3, 2.3, points=10), "epoch_accuracy": line(0.1, 0.1, points=10)},
+        {"cross_entropy/cross_entropy": line(2.9, 2.9, 0.15)},
+        {"Loss/train": line(2.3, 50)},
+        {"loss": [2.9, 900, 400] + line(2.2, 2.1, 0.02), "accuracy": line(0.1, 0.2, 0.02)},
+        {"accuracy": line(0.1, 0.1, 0.01)},
+        {"loss": [2.9, 900, 400, 20] + line(2.3, 2.3, 0.02), "accuracy": line(0.1, 0.1, 0.02)},
+        {"loss": line(2.303, 2.295), "val_loss": line(2.303, 2.296, points=10)},
+    ],
+)
+def test_not_learning_fires_where_the_release_was_right(tmp_path, tags):
+    assert "not-learning" in warnings(tmp_path, tags)
+    assert "not-learning" in [f.code for f in released_findings(load_log(tmp_path))]
+
+
+@pytest.mark.parametrize("name", ["five epochs at chance", "beside conv2d", "an mse explodes"])
+def test_a_version_1_rubric_sees_nothing_new(tmp_path, name):
+    log = load_log(write_log(tmp_path, SICK[name][0]))
+    assert [f.code for f in released_findings(log) if f.severity != "note"] == []
+
+
+FLAT = line(1.4, 1.4, 0.05)
+HEALTHY = {
+    "slow": {"loss": line(2.3, 2.2)},
+    "noise hides all": {"loss": line(2, 2, 1.5, points=12)},
+    "converged": {"loss": line(0.4, 0.4, 0.01), "accuracy": line(0.9, 0.9, 0.01)},
+    "percent": {"loss": line(0.4, 0.4, 0.01), "acc": line(90, 90, 1)},
+    "tiny loss": {"loss": line(0.05, 0.05, 0.001)},
+    "overfits": {"train:epoch_loss": line(2, 0.3), "validation:epoch_loss": line(1, 2)},
+    "other tags": {"glossary": line(1, 1), "loss_scale": line(9, 9), "mean": line(1, 1)},
+    "recovers": {"loss": [2.9, 900, 400] + line(2, 0.3)},
+    "regression": {"loss": settle(0.36, 0.01), "accuracy": [0.0056] * 100},
+    "house prices": {"loss": settle(5e10, 4e9, 1e8)},
+    "a floor at log 2": {"loss": settle(9, 0.693, 0.01)},
+    "a summed loss": {"loss": settle(1400, 90), "accuracy": settle(0.5, 0.97)},
+    "a log density": {"loss": settle(1.2, -30)},
+    "a Dice loss": {"loss": settle(-0.1, -0.9), "accuracy": settle(0.9, 0.99)},
+    "label smoothing": {"loss": settle(2.3, 0.56), "accuracy": settle(0.1, 0.99)},
+    "imbalanced": {"loss": [0.3, 0.19, 0.15, 0.13, 0.12], "accuracy": [0.9] + [0.95] * 4},
+    "one bad batch": {"accuracy": settle(0.1, 0.9, 0.03) + [0.0]},
+    "one bad validation": LEARNS | {"val_accuracy": settle(0.1, 0.9, points=9) + [0.5]},
+    "GAN, by tag": {"loss/discriminator": FLAT, "loss/total": FLAT},
+    "GAN, by run": {"generator:loss": line(0.7, 6, 0.1), "discriminator:loss": FLAT},
+    "GAN, real and fake": {"loss_real": FLAT, "loss_fake": FLAT},
+    "GAN, by add_scalars": {"loss_G:loss": FLAT, "loss_D:loss": FLAT},
+    "Q-learning": {"q_loss": line(0.01, 30)},
+    "a reward in another run": {"agent:loss": FLAT, "env:episode_reward": line(9, 200)},
+    "fine-tuning": {"loss": line(0.52, 0.517, 0.001)},
+    "fine-tuning, 100 classes": {"loss": line(2.1, 2.09, 0.01), "acc": line(0.45, 0.45, 0.01)},
+    "a range test": {
+        "loss": line(2.3, 0.8, points=90) + line(1, 900, points=10),
+        "lr": [1e-6 * 1.17**i for i in range(100)],
+    },
+    "a sweep": {
+        "lr=1e-07:loss": line(2.303, 2.302),
+        "lr=0.001:loss": line(2.3, 0.9),
+        "lr=0.1:loss": settle(2.3, 0.2),
+    },
+    "sparse ReLUs": LEARNS | {"layer1/activations": [relu(-1.2)] * 10},
+    "a sure softmax": LEARNS | {"layer2/activations": [[0.0] * 99 + [1.0]] * 10},
+    "black and white inputs": LEARNS
+    | {"flatten/activations": [[0.0] * 80 + [1.0] * 20] * 10, "dense/activations": [relu(0)] * 10},
+    "a frozen, trained base": LEARNS
+    | {"fc1.weight": moving(by=0), "fc1.bias": moving(by=0), "fc2.weight": moving()},
+    "batch normalization": LEARNS | {"bn/moving_mean": ZEROS, "dense/kernel": moving()},
+}
+
+
+@pytest.mark.parametrize("name", HEALTHY)
+def test_no_false_alarm(tmp_path, name):
+    assert warnings(tmp_path, HEALTHY[name]) == []
+
+
+def test_no_false_alarm_from_noise(tmp_path):
+    runs = {f"{i}:loss": line(2.3, 1.2, 0.3, 10 + 5 * i, i) for i in range(40)}
+    assert warnings(tmp_path, runs) == []
+
+
+def test_a_resumed_run_is_not_judged_by_its_start(tmp_path):
+    write_events(tmp_path, scalars("loss", line(1, 1, 0.02), range(900, 1000)))
+    inspection = inspect_log(tmp_path)
+    assert inspection.healthy
+    assert "not-learning" in [item["code"] for item in inspection.not_judged]
+
+
+def test_a_gan_does_not_silence_the_run_beside_it(tmp_path):
+    tags = {"gan:g_loss": FLAT, "d:loss": line(2.3, 2.3)}
+    assert {finding.run for finding in illnesses(tmp_path, tags)} == {"d"}
+
+
+def test_one_tag_for_all_layers_is_taken_apart(tmp_path):
+    layers = [moving(), moving(by=0), moving()]
+    events = [
+        histogram("kernel/histogram", buckets(layer[step]), step)
+        for step in range(10)
+        for layer in layers
+    ]
+    write_events(tmp_path, events)
+    first = inspect_log(tmp_path).findings[0]
+    assert (first.code, first.layer) == ("frozen-weights", "2")
+
+
+@pytest.mark.parametrize(
+    ("tag", "role", "layer"),
+    [
+        ("layer1/weights/summaries/stddev_1", "weights", "layer1"),
+        ("layer1/Wx_plus_b/pre_activations", "sums", "layer1"),
+        ("layer1/layer1/outputs", "activations", "layer1"),
+        ("sequential/dense_1/kernel/histogram", "weights", "sequential/dense_1"),
+        ("conv2d_1/bias_0", "biases", "conv2d_1"),
+        ("dense_1/kernel:0", "weights", "dense_1"),
+        ("dense_1/kernel_0_grad", "gradients", "dense_1"),
+        ("dense_1_out", "activations", "dense_1"),
+        ("output/weights/bias/summaries/mean", "biases", "output"),
+        ("output/activations/summaries/histogram", "activations", "output"),
+        ("hidden/gradients/kernel/summaries/max", "gradients", "hidden"),
+        ("grad_2.0_norm/net.0.weight_step", "gradients", "net.0"),
+        ("grad_2.0_norm_total", "gradients", ""),
+        ("grads/features.3.bias", "bias gradients", "features.3"),
+        ("l2.weight", "weights", "l2"),
+        ("training/gradients_l2", "gradients", ""),
+        ("relu1", "activations", "relu1"),
+    ],
+)
+def test_the_tags_that_people_write(tag, role, layer):
+    assert (names.role(tag), names.layer_name(tag)) == (role, layer)
+
+
+def test_the_verdict_says_what_it_could_not_judge(tmp_path, snapshot, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "101")
+    tags = {"a:loss": LEARNS["loss"], "a:fc.weight": moving(), "b:q_loss": FLAT}
+    inspection = inspect_log(write_log(tmp_path, tags))
+    judged = {(item["code"], run) for item in inspection.judged for run in item["runs"]}
+    left = {(item["code"], run) for item in inspection.not_judged for run in item["runs"]}
+    assert judged ^ left == {(code, run) for code in ILLNESSES for run in "ab"}
+    assert {code for code, run in judged if run == "a"} == {
+        *("exploding", "frozen-weights", "collapsed", "not-learning")
+    }
+    assert "Judged" + str(inspection).split("\nJudged")[1] == snapshot
+
+
+def test_a_note_on_the_network_is_in_the_verdict(tmp_path, snapshot):
+    inspection = inspect_log(write_log(tmp_path, SICK["overfits"][0]))
+    assert inspection.healthy
+    assert inspection.verdict == snapshot
+
+
+def test_a_finding_still_unpacks_into_six(tmp_path):
+    code, _, _, _, _, _ = illnesses(tmp_path, GUESSES)[0]
+    assert code == "at-chance"
