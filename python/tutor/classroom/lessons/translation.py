@@ -1,0 +1,65 @@
+"""Translates prose and hints from gettext catalogues, whose keys are the English paragraphs.
+
+A paragraph that the catalogue lacks, because it is new or has changed, stays in English.
+"""
+
+import re
+from dataclasses import replace
+
+from babel.messages.pofile import read_po
+
+from tutor import bundled
+from tutor.classroom.lessons.source import Block, Lesson
+from tutor.errors import TutorError
+
+LOCALES = {"ko": "한국어", "ru": "Русский", "es": "Español"}
+PAGES = ("glossary.md", "getting-started-python.md", "getting-started-r.md")
+NOTICE = (
+    "*This text is model-translated from English, and no native speaker has reviewed it. "
+    "Code, tags, TensorBoard's labels and most messages stay in English.*"
+)
+# Fenced code, which is never translated, or else lines up to an empty one.
+_PIECE = re.compile(r"(?s:^(```|~~~).*?^\1$)|(?P<prose>^.*\S.*(\n(?!```|~~~).*\S.*)*)", re.M)
+
+
+def key(paragraph: str) -> str:
+    """Wrapping the lines anew does not change a paragraph. Each list item or row keeps its line."""
+    return re.sub(r"\s*\n\s*(?!\s|[-|] |\|-|\d+\. )", " ", paragraph.strip())
+
+
+def paragraphs(markdown: str) -> list[str]:
+    return [key(piece[0]) for piece in _PIECE.finditer(markdown) if piece["prose"]]
+
+
+class Translator:
+    def __init__(self, locale: str) -> None:
+        if str(locale) not in LOCALES:
+            raise TutorError(
+                f"There is no translation {locale!r}. Choose {', '.join(LOCALES)}, "
+                "or leave out the locale for English."
+            )
+        with (bundled.NOTEBOOKS / "locales" / f"{locale}.po").open("rb") as file:
+            messages = read_po(file)
+        self._texts = {m.id: str(m.string) for m in messages if m.id and m.string and not m.fuzzy}
+        self.locale = locale
+        self.missing: set[str] = set()  # what was asked for, and stayed in English
+
+    def paragraph(self, english: str) -> str:
+        if english and key(english) not in self._texts:
+            self.missing.add(key(english))
+        return self._texts.get(key(english), english)
+
+    def markdown(self, text: str) -> str:
+        return _PIECE.sub(lambda it: self.paragraph(it[0]) if it["prose"] else it[0], text)
+
+    def page(self, text: str) -> str:
+        """With the notice under its title."""
+        title, _, rest = self.markdown(text).partition("\n\n")
+        return f"{title}\n\n{self.paragraph(NOTICE)}\n\n{rest}"
+
+    def lesson(self, lesson: Lesson) -> Lesson:
+        def translated(block: Block) -> Block:
+            translate = self.page if block is lesson.blocks[0] else self.markdown
+            return block if block.is_code else replace(block, text=translate(block.text))
+
+        return replace(lesson, blocks=[translated(block) for block in lesson.blocks])
