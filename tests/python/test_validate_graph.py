@@ -220,3 +220,11 @@ def test_a_graph_of_any_shape_equals_itself_and_compares_with_any_other(seed):
         a, b = graph(), graph()
         assert mismatch(a, a) is None
         assert mismatch(a, b).message and mismatch(b, a).message
+
+
+def test_an_added_op_is_told_from_a_replaced_one():
+    def chain(*kinds):
+        return graph_of("0", *((f"{n + 1}", kind, [f"{n}"]) for n, kind in enumerate(kinds)))
+
+    assert mismatch(chain("Neg", "Neg"), chain("Abs", "Neg"))[1:] == ("Neg", "Abs")
+    assert mismatch(chain("Neg", "Neg"), chain("Abs", "Neg", "Neg"))[1:] == (None, "Abs")

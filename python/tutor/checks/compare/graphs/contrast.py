@@ -21,9 +21,9 @@ def contrast(side_a: Side, a: Op | None, side_b: Side, b: Op | None, depth: int 
     if a is None or b is None:
         return _only(a, b)
     if a.type != b.type:
-        if any(user.type == b.type for user, _ in side_a.users[a]):
+        if _is_put_before(side_a, a, side_b, b.type):
             return _only(a, None)
-        if any(user.type == a.type for user, _ in side_b.users[b]):
+        if _is_put_before(side_b, b, side_a, a.type):
             return _only(None, b)
         return _has(a, a.type, b.type)
     unlike = [
@@ -56,6 +56,12 @@ def contrast(side_a: Side, a: Op | None, side_b: Side, b: Op | None, depth: int 
     if is_new_x and is_new_y and x.type == y.type and depth < _DEEPEST:
         return contrast(side_a, x, side_b, y, depth + 1)
     return _takes(a, f"input {number} of {a.type} comes from", _source(edge_a), _source(edge_b))
+
+
+def _is_put_before(side: Side, op: Op, other: Side, kind: str) -> bool:
+    """Whether `op` was added in front of an op of that kind, and does not take its place."""
+    own, theirs = (sum(each.type == kind for each in graph.ops) for graph in (side, other))
+    return own >= theirs and any(user.type == kind for user, _ in side.users[op])
 
 
 def _settings(a: Op, b: Op, user: Op) -> OpContrast | None:
