@@ -1,4 +1,4 @@
-"""`run.py test [PART...]`: the linters and both test suites."""
+"""`run.py test [PART...]`: the linters and both test suites. With no PART, all but `quick`."""
 
 import subprocess
 import sys
@@ -6,24 +6,35 @@ import time
 from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
+PYTEST = ["pytest", "--numprocesses=2", "--dist=loadgroup", "--durations=10"]
+OLDEST = [sys.executable, "run.py", "--oldest", "exec"]
+# What a new version of TensorFlow, Keras or TensorBoard is most likely to break.
+ON_OLDEST = ["oldest", "demo_copy", "callback*", "board"]
+OLDEST_FILES = [
+    str(file) for name in ON_OLDEST for file in sorted(ROOT.glob(f"tests/python/test_{name}.py"))
+]
 PARTS = {
     "ruff": [["ruff", "check"], ["ruff", "format", "--check"]],
     "mypy": [["mypy"]],
     "layers": [["lint-imports", "--no-logo"]],
+    "actionlint": [["actionlint", ".github/workflows/demo.yml"]],
     "lintr": [["Rscript", "tools/lint.R"]],
     "testthat": [["Rscript", "tools/testthat.R"]],
-    "pytest": [["pytest", "--numprocesses=2", "--dist=loadgroup", "--durations=10"]],
+    "pytest": [PYTEST],
+    "oldest": [[*OLDEST, *PYTEST, *OLDEST_FILES]],
 }
+QUICK = [*PARTS["ruff"], *PARTS["layers"], *PARTS["mypy"], [*PYTEST, "-m", "not slow"]]
 
 
 def main(names: list[str]) -> int:
-    if set(names) - set(PARTS):
-        print(f"The parts are: {', '.join(PARTS)}.", file=sys.stderr)
+    parts = PARTS | {"quick": QUICK}
+    if set(names) - set(parts):
+        print(f"The parts are: {', '.join(parts)}.", file=sys.stderr)
         return 2
     failed = []
     for name in names or PARTS:
         start = time.monotonic()
-        if any([subprocess.call(command, cwd=ROOT) for command in PARTS[name]]):  # noqa: C419
+        if any([subprocess.call(command, cwd=ROOT) for command in parts[name]]):  # noqa: C419
             failed.append(name)
         print(f"== {name} took {time.monotonic() - start:.0f} s", flush=True)
     print(f"FAILED: {', '.join(failed)}" if failed else "All parts passed.")

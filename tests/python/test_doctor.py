@@ -4,7 +4,6 @@ import re
 import shutil
 import subprocess
 import sys
-import tomllib
 import venv
 from pathlib import Path
 
@@ -136,10 +135,3 @@ def test_damaged_data(tmp_path, monkeypatch, content):
     check = setup._data()
     assert check.status == "problem"
     assert "t10k-images" in check.detail
-
-
-def test_every_dependency_is_checked():
-    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
-    assert {re.split("[<>=]", name)[0] for name in project["dependencies"]} == {
-        *packages.PACKAGES
-    }

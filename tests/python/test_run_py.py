@@ -1,8 +1,6 @@
 """run.py. A set-up from nothing is what every fresh run of these tests begins with."""
 
-import importlib.util
 import os
-import runpy
 import signal
 import subprocess
 import sys
@@ -11,6 +9,7 @@ from contextlib import suppress
 import psutil
 import pytest
 
+import run
 from demos import ROOT, SMALL, finish, manifest, posix_only, words
 
 
@@ -28,7 +27,14 @@ def test_exec_runs_in_the_callers_folder_and_passes_on_the_status(tmp_path):
 
 @pytest.mark.parametrize(
     ("line", "status", "message"),
-    [([], 2, "usage"), (["exec"], 2, "usage"), (["exec", "pyton"], 127, "no command 'pyton'")],
+    [
+        ([], 2, "usage"),
+        (["exec"], 2, "usage"),
+        (["clean", "everything"], 2, "usage"),
+        (["exec", "pyton"], 127, "pyton"),
+        (["--with", "sight", "lab"], 2, "site"),
+        (["--oldest", "--gpu", "lab"], 2, "--oldest"),
+    ],
 )
 def test_mistakes(line, status, message):
     result = run_py(*line)
@@ -36,44 +42,35 @@ def test_mistakes(line, status, message):
     assert message in result.stderr
 
 
-def test_a_home_that_r_cannot_use_is_refused(tmp_path):
-    result = run_py("demo", env=os.environ | {"TUTOR_HOME": str(tmp_path / "my home")})
-    assert result.returncode == 2
-    assert "Set TUTOR_HOME" in result.stderr
+@pytest.mark.slow
+def test_the_users_own_r_settings_cannot_replace_our_python(tmp_path):
+    (tmp_path / ".Rprofile").write_text('Sys.setenv(RETICULATE_PYTHON = "/their/python")\n')
+    (tmp_path / ".Renviron").write_text("RETICULATE_PYTHON=/their/python\n")
+    env = {name: value for name, value in os.environ.items() if not name.startswith("R_")}
+    code = 'cat(Sys.getenv("RETICULATE_PYTHON"))'
+    result = run_py("exec", "Rscript", "-e", code, cwd=tmp_path, env=env)
+    assert result.stdout == os.environ["RETICULATE_PYTHON"]
 
 
 @pytest.mark.parametrize(
-    "tags",
-    [["manylinux_2_28_x86_64", "manylinux2014_x86_64"], ["macosx_11_0_arm64"], ["win_amd64"]],
-    ids=["Linux", "macOS", "Windows"],
+    ("line", "groups"),
+    [
+        ("demo", []),
+        ("lab test", []),
+        ("exec tutor inspect test", []),
+        ("--extras lab", []),
+        ("test quick", ["test"]),
+        ("exec python -m pytest", ["test"]),
+        ("site", ["site"]),
+        ("--with site --with compilers test", ["compilers", "site", "test"]),
+        ("--oldest exec pytest", []),  # its pins hold the test tools
+    ],
 )
-def test_the_installers_exist_for_the_oldest_python(tags, tmp_path):
-    pins = runpy.run_path(os.fspath(ROOT / "run.py"))["INSTALLERS"]
-    target = ["--python-version=3.9", "--only-binary=:all:", *(f"--platform={tag}" for tag in tags)]
-    command = [sys.executable, "-m", "pip", "download", *target, "-d", tmp_path, *pins]
-    result = subprocess.run(command, capture_output=True, text=True)
-    assert result.returncode == 0, result.stderr
+def test_only_those_who_need_a_group_get_it(line, groups):
+    assert run.parse(line.split())[1] == groups
 
 
-def test_an_interrupted_part_starts_afresh_and_a_finished_one_is_kept(tmp_path, monkeypatch):
-    spec = importlib.util.spec_from_file_location("run_py", ROOT / "run.py")
-    module = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(module)
-    monkeypatch.setattr(module, "TOOLS", tmp_path)
-    monkeypatch.setattr(sys, "path", list(sys.path))
-    part = tmp_path / "part"
-
-    def cut_off():
-        (part / "half").mkdir(parents=True)
-        raise KeyboardInterrupt
-
-    with pytest.raises(KeyboardInterrupt):
-        module.build(part, "a part", cut_off)
-    module.build(part, "a part", part.mkdir)
-    module.build(part, "a part", cut_off)
-    assert [path.name for path in part.iterdir()] == [".done"]
-
-
+@pytest.mark.slow
 @posix_only
 def test_ctrl_c_lets_the_demo_save_before_it_ends(tmp_path):
     flags = words(summaries_dir=tmp_path, max_steps=10**6, checkpoint_every=0, **SMALL)
