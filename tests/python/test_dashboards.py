@@ -184,7 +184,7 @@ PROJECTOR = {"projector_config.pbtxt": CONFIG, "points.tsv": "1\t2\n" * 3, "labe
 def write_projector(folder, changes=()):
     folder.mkdir(parents=True, exist_ok=True)
     for name, content in (PROJECTOR | dict(changes)).items():
-        (folder / name).write_bytes(content.encode())
+        (folder / name).write_bytes(content.encode(errors="surrogateescape"))
     return folder
 
 
@@ -211,6 +211,7 @@ BROKEN = {
     "header": {"labels.tsv": "word\na\nb\nc"},
     "no header": {"labels.tsv": "a\t1\n" * 3},
     "blank label": {"labels.tsv": "\nb\nc"},
+    "code page": {"labels.tsv": "a\nb\ncaf\udce9"},
     "commas": {"points.tsv": "1,2\n" * 3},
     "ragged": {"points.tsv": "1\t2\n1\n1\t2\n"},
     "no points": {"points.tsv": ""},

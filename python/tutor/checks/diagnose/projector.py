@@ -1,6 +1,5 @@
 """Why the Projector tab will be empty, or will show an error in place of the points."""
 
-import io
 import os
 import posixpath
 import re
@@ -9,22 +8,18 @@ from pathlib import PureWindowsPath
 from typing import Any
 
 from tutor.checks.diagnose.findings import Finding
+from tutor.checks.diagnose.projector_tables import ProjectorError, check_labels, count_rows, lines
 from tutor.logs import Log, Source, limits
 from tutor.logs.checkpoint_index import variable_shapes
-from tutor.logs.projector import label_count, parse_config
+from tutor.logs.projector import parse_config
 from tutor.logs.reader import all_files
 from tutor.logs.sources import PROJECTOR_CONFIG, composed
 
-MOST_POINTS = 100_000  # the projector loads no more, so it counts no further
 _PLUGIN_FOLDER = re.compile(r"(^|/)plugins/org_tensorflow_tensorboard_projector$")
 _CHECKPOINT_FIX = (
     "Save the embedding with tf.train.Checkpoint(...).save() into this folder, or write it as a "
     "table with tabs and name that in tensor_path."
 )
-
-
-class ProjectorError(Exception):
-    """Its arguments are a finding's message and fix."""
 
 
 def projector_findings(log: Log) -> Iterator[Finding]:
@@ -50,7 +45,7 @@ class ProjectorFolder:
     def check(self) -> None:
         """Raises ProjectorError for the first fault."""
         try:
-            config = parse_config("".join(_lines(self.files[self.config])))
+            config = parse_config("".join(lines(self.files[self.config])))
         except ValueError as error:
             fix = "Mend that place. Save it as UTF-8 without a BOM, and write / in paths, not \\."
             raise ProjectorError(f"{self.config} cannot be read ({error}).", fix) from None
@@ -67,13 +62,13 @@ class ProjectorFolder:
             if embedding.metadata_path:
                 labels = self._find(embedding.metadata_path)
                 if points is not None:
-                    _check_labels(labels, points)
+                    check_labels(labels, points)
 
     def _points(self, embedding: Any, config: Any) -> int | None:
         if embedding.tensor_path:
             table = self._find(embedding.tensor_path)
             is_binary = embedding.tensor_shape and not table.path.endswith((".tsv", ".txt", ".csv"))
-            return embedding.tensor_shape[0] if is_binary else _count_rows(table)
+            return embedding.tensor_shape[0] if is_binary else count_rows(table)
         name = embedding.tensor_name.removesuffix(":0")
         shapes = self._checkpoint_shapes(config.model_checkpoint_path)
         if shapes is None or not name:
@@ -118,7 +113,7 @@ class ProjectorFolder:
         """A file `checkpoint` names the newest. TensorBoard also tries the folder above."""
         for folder in (self.home, posixpath.dirname(self.home)):
             if state := self.files.get(posixpath.normpath(posixpath.join(folder, "checkpoint"))):
-                text = "".join(_lines(state))
+                text = "".join(lines(state))
                 if found := re.search(r'^model_checkpoint_path: "(.*)"', text, re.MULTILINE):
                     name = found[1].encode().decode("unicode_escape", "replace")  # \355 is a byte
                     name = name.encode("latin-1", "replace").decode(errors="replace")
@@ -150,50 +145,3 @@ class ProjectorFolder:
             f"TensorBoard cannot open '{name}', which {self.config} names: {why}.",
             f"Write just '{bare}'." if is_beside else f"Put '{bare}' beside it, and name it so.",
         )
-
-
-def _lines(file: Source) -> Iterator[str]:
-    with io.TextIOWrapper(file.open(), "utf-8", errors="replace", newline="\n") as text:
-        yield from iter(lambda: text.readline(limits.PROJECTOR_LINE), "")
-
-
-def _count_rows(table: Source) -> int:
-    rows = width = 0
-    for number, line in enumerate(_lines(table), 1):
-        if line := line.rstrip("\n"):
-            rows, width = rows + 1, width or line.count("\t") + 1
-            if line.count("\t") + 1 != width or not _are_numbers(line if rows <= 1000 else "0"):
-                raise ProjectorError(
-                    f"Line {number:,} of {table.path} is not a row of numbers like the rest, so "
-                    "the Projector tab cannot load.",
-                    "Write one point on each line, with tabs between its numbers, and no header, "
-                    "row names or BOM.",
-                )
-    if not rows:
-        raise ProjectorError(f"{table.path} is empty.", "Write one point on each line.")
-    return rows
-
-
-def _are_numbers(line: str) -> bool:
-    try:
-        return bool([float(cell) for cell in line.split("\t")])
-    except ValueError:
-        return False
-
-
-def _check_labels(file: Source, points: int) -> None:
-    labels = label_count(_lines(file))
-    if min(labels, MOST_POINTS) == min(points, MOST_POINTS):
-        return
-    has_columns = "\t" in next(_lines(file), "")
-    if labels == points + 1 and not has_columns:
-        fix = "A file with one column takes no header. If it has one, delete the first line."
-    elif labels == points - 1 and has_columns:
-        fix = "A file with several columns needs a header. Add a first line that names them."
-    else:
-        fix = "Write one label for each point. Blank lines do not count, so name padding too."
-    raise ProjectorError(
-        f"There are {points:,} points, but {file.path} has {labels:,} labels. The Projector tab "
-        "stops with 'Error merging metadata'.",
-        fix,
-    )
