@@ -21,7 +21,7 @@
 #' @export
 attempt <- function(exercise, code, log_dir = "logs") {
   attempts <- python_module("tutor.classroom.lessons.attempt")
-  this <- with_tutor_errors(attempts$attempt(one_value(exercise), log_dir = one_path(log_dir)))
+  this <- with_tutor_errors(attempts$attempt(one_text(exercise), log_dir = one_path(log_dir)))
   with_tutor_errors(this$begin())
   finished <- FALSE
   on.exit(cat(reticulate::py_capture_output(this$end(finished))))

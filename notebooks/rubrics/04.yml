@@ -6,7 +6,8 @@ exercises:
     hint: Run the exercise's cell first. It writes the log.
     checks:
       - same: [first, again]
-        hint: Draw the rows with the stateless twin of that op, as section 1 does.
+        says: first and again are identical
+        hint: Draw the rows with the stateless version of that op, as section 1 does.
       - different: [first, seed_1]
         tags: [input]
         says: another seed gets other batches
@@ -15,8 +16,10 @@ exercises:
         scalar: train/loss
         points: 20
         last: {above: 0.45, below: 1.2}
+        first: {above: 2}
+        turns: {at_least: 2}
         says: the loss falls as it does when every step gets a new batch
-        hint: A loss that falls too well has seen one batch twenty times. Put the step in the seed.
+        hint: The loss falls too well, because every step gets the same batch. Put the step in the seed.
   "4.2":
     title: One bug for each level
     hint: Run the exercise's cell first. It writes the log.
@@ -25,8 +28,10 @@ exercises:
         scalar: train/loss
         first_step: 1
         first: {about: 2.6881, within: 0.002}
+        last: {about: 0.6423, within: 0.02}
+        turns: {at_least: 4}
         says: the original is unchanged
-        hint: Mend the port, and leave the functions of section 3 as they were.
+        hint: Fix the port, and leave the functions of section 3 as they were.
       - same: [original, port]
         level: tags
         hint: A name scope goes into the tag of every summary inside it.
@@ -45,8 +50,10 @@ exercises:
         scalar: train/loss
         first_step: 1
         first: {about: 2.6881, within: 0.002}
+        last: {about: 0.6423, within: 0.02}
+        turns: {at_least: 4}
         says: the original is unchanged
-        hint: Mend the port, and leave the functions of section 3 as they were.
+        hint: Fix the port, and leave the functions of section 3 as they were.
       - same: [original, port]
         tags: [input]
         hint: The first step is step 1. Which images should it get?
@@ -60,12 +67,21 @@ exercises:
     hint: Run the exercise's cell first. It writes the log.
     checks:
       - scalar: train/loss
-        at: {1: {about: 3.0835, within: 0.002}}
+        at: {1: {above: 2.85}}
+        says: the loss at step 1 is large enough to hold the cross entropy and the penalty
         hint: >-
-          Translate every line. Two calls need thought: what did dropout's second argument mean,
-          and what did tf.div do with floats?
+          A part of the loss is missing. Translate every line, and look up in section 7 what tf.div
+          did with floats.
+      - scalar: train/loss
+        at: {1: {about: 3.0835, within: 0.002}}
+        says: the loss at step 1 is exactly that of the blog post
+        hint: >-
+          In the old code, dropout's second argument was the share to keep. Which rate does that
+          give today? If your rate is right, compare the other lines once more.
       - scalar: train/loss
         at: {20: {about: 1.0976, within: 0.005}}
+        turns: {at_least: 4}
+        says: the loss then falls as that of the blog post does
         hint: >-
           Step 1 is right, so the gradient differs. Compute the penalty with TensorFlow's ops, so
           that the tape sees it.

@@ -8,6 +8,7 @@ exercises:
       - scalar: ink
         points: 5
         all: {above: 0.1, below: 0.16}
+        says: ink is the mean brightness of the crops, for five passes
         hint: Change only the first line, so that there are still five passes of 64 crops.
       - scalar: ink
         max: {above: {of: min, plus: 0.0002}}
@@ -19,22 +20,31 @@ exercises:
     title: A loss that doubles
     hint: Train for five steps into logs/7.2/one and logs/7.2/two.
     checks:
-      - runs: [one, two]
       - run: "*"
         scalar: loss
         points: 5
+        values: {at_least: 4}
+        says: every run has the losses of five training steps
         hint: Train each run for five steps.
+      - run: one
+        scalar: loss
+        first: {at_least: 0.127}
+        says: on one replica, the loss is not too small
+        hint: >-
+          The loss must be right for any number of replicas, so do not divide it by 2. Keep the
+          absolute error, and see how squared_error in section 4 divides.
+      - run: one
+        scalar: loss
+        first: {at_most: 0.147}
+        says: on one replica, the loss is not too large
+        hint: Take the mean over each picture's pixels, add those up, and divide by batch_size.
       - same: [one, two]
         tags: [loss]
         rtol: 0.001
+        says: the loss is the same on one replica and on two
         hint: >-
           The replicas' losses are added up. Divide by the size of the global batch, which is the
           same however many replicas share it.
-      - run: "*"
-        scalar: loss
-        first: {about: 0.137, within: 0.01}
-        says: loss is the mean absolute error of a pixel
-        hint: Take the mean over each picture's pixels, add those up, and divide by batch_size.
   "7.3":
     title: Pack the data for shared storage
     hint: Log the scalar pages and the image first_page in logs/7.3.
@@ -50,5 +60,6 @@ exercises:
         width: 84
         height: 84
         brightness: {above: 0.05, below: 0.3}
+        pixels: {"0,0": 0}
         says: first_page is a whole page of digits
         hint: Keep the stage that decodes each record.

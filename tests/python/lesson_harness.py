@@ -1,10 +1,17 @@
 """Runs a lesson in its real kernel, as a student would."""
 
+import base64
+import io
 import shutil
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import NamedTuple
 
+import yaml
 from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError
 from nbformat import v4
+from PIL import Image
 
 import tutor
 from tutor.classroom.lessons.notebooks import KERNELS, edition
@@ -24,9 +31,39 @@ GO_BACK = {
 }
 
 
+class Answer(NamedTuple):
+    exercise: str
+    name: str
+    is_right: bool
+    code: str
+
+
+def answers(lesson, language):
+    """Other answers than the solution, which lesson_answers/ gives as small edits of it."""
+    file = Path(__file__).with_name("lesson_answers") / f"{lesson.number:02}.yml"
+    listed = yaml.safe_load(file.read_text("utf-8"))
+    for solution in solutions(lesson, language):
+        for entry in listed[solution.exercise]:
+            code = solution.code
+            for old, new in entry.get(language, {}).items():
+                assert old in code, f"{solution.exercise} has no {old!r} in {language}"
+                code = code.replace(old, new)
+            if language in entry:
+                name = entry.get("wrong") or entry["right"]
+                yield Answer(solution.exercise, name, "right" in entry, code)
+
+
+def solutions(lesson, language):
+    cells = edition(lesson, language, solutions=True)
+    return [Answer(c.exercise, "solution", True, c.text) for c in cells if c.role == "solution"]
+
+
 @contextmanager
 def kernel(language, folder):
-    """Gives a function that runs code in a new kernel. It fails on an error or a warning."""
+    """Gives a function that runs code in a new kernel.
+
+    It fails on an error, on a warning, and on a see-through plot, which a dark theme would hide.
+    """
     folder.mkdir(parents=True, exist_ok=True)
     notebook = v4.new_notebook()
     client = NotebookClient(
@@ -42,6 +79,10 @@ def kernel(language, folder):
         outputs = client.execute_cell(notebook.cells[-1], len(notebook.cells) - 1).outputs
         noise = "".join(output.text for output in outputs if output.get("name") == "stderr")
         assert warns or not noise.strip(), f"This {language} cell warned:\n{code}\n\n{noise}"
+        for png in filter(None, (output.get("data", {}).get("image/png") for output in outputs)):
+            plot = Image.open(io.BytesIO(base64.b64decode(png))).convert("RGBA")
+            assert plot.getpixel((0, 0))[3] == 255, f"This plot has no background:\n{code}"
+        return outputs
 
     with client.setup_kernel():
         yield run
@@ -51,45 +92,67 @@ def verdict(exercise, folder):
     return tutor.check_exercise(exercise, folder / "logs" / exercise)
 
 
-def run_as_written(lesson, language, folder, *, solutions):
-    """Runs one notebook from top to bottom, and nothing else."""
-    with kernel(language, folder) as run:
-        for cell in edition(lesson, language, solutions=solutions):
-            if cell.is_code:
-                run(cell.text, warns=cell.warns)
-    for exercise in lesson.exercises:
-        result = verdict(exercise, folder)
-        assert result.passed == solutions, f"{language}:\n{result}"
+def sections(cells):
+    """Each code cell, with the heading of its section."""
+    heading = ""
+    for cell in cells:
+        if cell.is_code:
+            yield heading, cell
+        elif cell.text.startswith("## "):
+            heading = cell.text.splitlines()[0]
 
 
 def run_every_answer(lesson, language, folder):
-    """Runs the student's notebook, then each wrong answer and solution, all in one kernel.
+    """Runs the student's notebook, then each other answer and solution, all in one kernel.
 
     Every answer starts from the variables that the notebook had just before its exercise, and
-    what it defines is then forgotten. The solutions' logs are left in the folder.
+    what it defines is then forgotten. Gives each answer with a copy of its log, and leaves the
+    solutions' logs in the folder.
     """
     cells = [cell for cell in edition(lesson, language) if cell.is_code]
+    tried = []
     with kernel(language, folder) as run:
 
-        def attempt(answer):
-            key = repr(answer.exercise)
-            run(GO_BACK[language].replace("KEY", key))
-            shutil.rmtree(folder / "logs" / answer.exercise, ignore_errors=True)
-            run(answer.text)
-            result = verdict(answer.exercise, folder)
-            assert result.passed == (answer.role == "solution"), (
-                f"The {language} {answer.role} answer:\n{answer.text}\n\nwas judged so:\n{result}"
-            )
-            run(GO_BACK[language].replace("KEY", key))
+        def try_out(answer):
+            go_back = GO_BACK[language].replace("KEY", repr(answer.exercise))
+            run(go_back)
+            run(answer.code)
+            run(go_back)
+            log, copy = folder / "logs" / answer.exercise, folder / "tried" / str(len(tried))
+            if log.exists():
+                shutil.copytree(log, copy)
+            tried.append((answer, copy))
 
         for cell in cells:
             if cell.role == "starter":
                 run(REMEMBER[language].replace("KEY", repr(cell.exercise)))
-                attempt(cell)
+                try_out(Answer(cell.exercise, "starter", False, cell.text))
             else:
                 run(cell.text, warns=cell.warns)
-        for role in ("wrong", "solution"):
-            for block in lesson.blocks:
-                if block.exercise and (block.language, block.role) == (language, role):
-                    attempt(block)
+        for answer in [*answers(lesson, language), *solutions(lesson, language)]:
+            try_out(answer)
         run(cells[-1].text)  # hand_in(), now with solved exercises
+    return tried
+
+
+def carry_on_after_a_restart(lesson, language, folder, *, core_only):
+    """Starts a new kernel in a folder where the lesson was solved before.
+
+    The student first runs only the set-up and the solved cells, most of which must fail. Then
+    they do as the lesson says, and run the solved notebook from the top.
+    """
+    cells = list(sections(edition(lesson, language, solutions=True)))
+    with kernel(language, folder) as run:
+        for heading, cell in cells:
+            if heading == "## Set-up":
+                run(cell.text)
+        for answer in solutions(lesson, language):
+            with suppress(CellExecutionError):
+                run(answer.code, warns=True)
+            result = verdict(answer.exercise, folder)
+            assert result.passed, f"A cell that failed has cost its log:\n{result}"
+        for heading, cell in cells:
+            if not (core_only and heading.endswith("(optional)")):
+                run(cell.text, warns=cell.warns)
+    for exercise in lesson.exercises:
+        assert (result := verdict(exercise, folder)).passed, f"{language}:\n{result}"

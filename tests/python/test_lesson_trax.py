@@ -5,11 +5,15 @@ import sys
 from importlib.util import find_spec
 from itertools import takewhile
 
+import pytest
+
 import tutor
 from demos import ROOT
 from lesson_harness import kernel
 from tutor.classroom.lessons.notebooks import edition
 from tutor.classroom.lessons.source import LANGUAGES, lesson_paths, read_lesson
+
+pytestmark = pytest.mark.slow
 
 WRITER_AS_CALLBACK = """
 try:

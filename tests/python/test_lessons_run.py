@@ -1,4 +1,4 @@
-"""Every lesson, in the real Python and R kernels."""
+"""Every lesson, in the real Python and R kernels. One test each, as a run is too slow to repeat."""
 
 import os
 import shutil
@@ -6,8 +6,12 @@ import shutil
 import pytest
 
 import tutor
-from lesson_harness import run_as_written, run_every_answer
+from lesson_claims import CLAIMS
+from lesson_forgery import constant_copies
+from lesson_harness import carry_on_after_a_restart, run_every_answer
 from tutor.classroom.lessons.source import LANGUAGES, lesson_paths, read_lesson
+
+pytestmark = pytest.mark.slow
 
 
 def log_folders(root, number):
@@ -36,14 +40,42 @@ def assert_full_marks(lesson, root):
     assert list(grades.score == grades.max_score) == [True, True], grades.to_string()
 
 
+def hints_for(tried):
+    """Judges each answer, and gives the hint for each mistake of each exercise."""
+    hints = {}
+    for answer, log in tried:
+        result = tutor.check_exercise(answer.exercise, log)
+        assert result.passed == answer.is_right, f"{answer.code}\n\nwas judged so:\n{result}"
+        lines = str(result).replace(str(log), "").splitlines()
+        assert len(lines) <= 12 and max(map(len, lines)) <= 240, f"Too long:\n{result}"
+        if not result.passed:
+            given = hints.setdefault(answer.exercise, {}).setdefault(answer.name, result.hint)
+            assert result.hint == given, f"{answer.exercise}: the languages get different hints"
+    for exercise, by_mistake in hints.items():
+        own = [hint for name, hint in by_mistake.items() if name != "starter"]
+        assert all(own) and len(set(own)) == len(own), f"{exercise} repeats a hint: {by_mistake}"
+    return hints
+
+
+def assert_constants_fail(lesson, logs, folder):
+    for exercise in lesson.exercises:
+        for name, forged in constant_copies(logs / exercise, folder / exercise):
+            assert not tutor.check_exercise(exercise, forged).passed, f"{exercise} with {name}"
+
+
 @pytest.mark.parametrize("path", lesson_paths(), ids=lambda path: path.stem)
-def test_lesson(path, tmp_path):
+def test_lesson(path, tmp_path, snapshot):
     lesson = read_lesson(path)
-    for language in LANGUAGES:
-        if os.getenv("TUTOR_LESSONS_AS_WRITTEN"):
-            run_as_written(lesson, language, tmp_path / "unsolved" / language, solutions=False)
-            run_as_written(lesson, language, tmp_path / language, solutions=True)
-        else:
-            run_every_answer(lesson, language, tmp_path / language)
+    tried = [run_every_answer(lesson, language, tmp_path / language) for language in LANGUAGES]
+    hints = hints_for(answer for by_language in tried for answer in by_language)
     assert_twin_logs(lesson, tmp_path)
     assert_full_marks(lesson, tmp_path)
+    logs = tmp_path / "python" / "logs"
+    assert_constants_fail(lesson, logs, tmp_path / "forged")
+    if lesson.number in CLAIMS:
+        CLAIMS[lesson.number](logs / str(lesson.number))
+
+    whole = bool(os.getenv("TUTOR_LESSONS_AS_WRITTEN"))
+    for language in LANGUAGES if whole else ["r" if lesson.number in (1, 5) else "python"]:
+        carry_on_after_a_restart(lesson, language, tmp_path / language, core_only=not whole)
+    assert hints == snapshot

@@ -8,6 +8,7 @@ import pytest
 import yaml
 
 from demos import ROOT
+from lesson_harness import answers
 from tutor.classroom.lessons.notebooks import as_ipynb, edition
 from tutor.classroom.lessons.source import LANGUAGES, lesson_paths, read_lesson
 
@@ -39,6 +40,8 @@ def test_the_lesson_has_the_house_shape(lesson, language):
     assert prose.startswith(f"# Lesson {lesson.number}: ")
     assert "**Predict.**" in prose
     assert "**In TensorBoard.**" in prose
+    assert "**Core path.**" in prose
+    assert "**After a restart.**" in prose
     assert ("**R note.**" in prose) == (language == "r")
     assert "{{" not in prose
     assert len(lesson.exercises) >= 3
@@ -50,6 +53,25 @@ def test_the_lesson_has_the_house_shape(lesson, language):
 def test_the_rubric_has_the_lessons_exercises(lesson):
     rubric = (ROOT / "notebooks" / "rubrics" / f"{lesson.number:02}.yml").read_text("utf-8")
     assert list(yaml.safe_load(rubric)["exercises"]) == lesson.exercises
+
+
+def test_every_exercise_has_a_wrong_answer(lesson):
+    found = [answer for language in LANGUAGES for answer in answers(lesson, language)]
+    assert {answer.exercise for answer in found if not answer.is_right} == set(lesson.exercises)
+
+
+def test_an_exercise_touches_its_log_only_inside_an_attempt(lesson):
+    for block in (block for block in lesson.blocks if block.role in ("starter", "solution")):
+        if block.is_code:
+            before, opening, _ = block.text.partition(f'attempt("{block.exercise}"')
+            assert opening, block.text
+            assert "logs/" not in before, block.text
+
+
+def test_the_skipped_sections_are_the_optional_ones(lesson):
+    prose = "\n".join(block.text for block in lesson.blocks if not block.is_code)
+    skipped = re.findall(r"\d+", "".join(re.findall(r"You can skip sections? ([^,]*),", prose)))
+    assert skipped == re.findall(r"^## (\d+)\. .* \(optional\)$", prose, re.MULTILINE)
 
 
 def assert_succeeds(*command, stdin=None, cwd=ROOT):
@@ -64,11 +86,35 @@ def test_ruff_accepts_the_solutions(lesson):
         assert_succeeds("ruff", *task, "--stdin-filename", f"{lesson.name}.ipynb", stdin=notebook)
 
 
-def test_lintr_accepts_the_starters_and_solutions(tmp_path):
+def write_r_code(folder):
     for lesson in map(read_lesson, lesson_paths()):
-        blocks = [block for block in lesson.blocks if block.is_code and block.language == "r"]
-        code = "\n\n".join(block.text for block in blocks if block.role != "wrong")
-        (tmp_path / f"{lesson.name}.R").write_text(f"{code}\n", "utf-8")
+        code = [block.text for block in lesson.blocks if block.is_code and block.language == "r"]
+        (folder / f"{lesson.name}.R").write_text("\n\n".join(code) + "\n", "utf-8")
+
+
+SHADOWED = """
+packages <- c("base", "stats", "utils", "graphics", "grDevices")
+taken <- setdiff(unlist(lapply(packages, getNamespaceExports)), c("step", "weights", "labels"))
+for (file in list.files(pattern = "R$")) {
+  tokens <- subset(getParseData(parse(file, keep.source = TRUE)), terminal)
+  is_field <- c("", head(tokens$text, -1)) == "$"
+  is_given <- tokens$token == "SYMBOL" & c(tokens$text[-1], "") %in% c("<-", "in") & !is_field
+  found <- intersect(tokens$text[is_given | tokens$token == "SYMBOL_FORMALS"], taken)
+  if (length(found) > 0) stop(file, " reuses the names ", toString(found))
+}
+"""
+
+
+@pytest.mark.slow
+def test_the_r_code_reuses_no_name_of_base_r(tmp_path):
+    """But for three words that TensorFlow's own vocabulary needs."""
+    write_r_code(tmp_path)
+    assert_succeeds("Rscript", "-", stdin=SHADOWED, cwd=tmp_path)
+
+
+@pytest.mark.slow
+def test_lintr_accepts_the_starters_and_solutions(tmp_path):
+    write_r_code(tmp_path)
     # object_usage_linter cannot follow `%as% tape`, and starters leave variables unused.
     linters = "linters_with_defaults(line_length_linter(100), object_usage_linter = NULL)"
     (tmp_path / ".lintr").write_text(f"linters: {linters}\n", "utf-8")

@@ -1,0 +1,37 @@
+"1.1":
+  - wrong: the difference is made of plain numbers
+    python: {'tf.subtract(7, 3, name="difference")': 7 - 3}
+    r: {'tf$subtract(7L, 3L, name = "difference")': 7L - 3L}
+  - wrong: the product is made with *, and has no name
+    python: {'tf.multiply(total, difference, name="product")': total * difference}
+    r: {'tf$multiply(total, difference, name = "product")': total * difference}
+  - wrong: the product is made of the numbers 10 and 4
+    python: {"multiply(total, difference": "multiply(10, 4"}
+  - wrong: the sum is still returned
+    python: {"return tf.multiply": tf.multiply, 'name="product")': "name='product')\n    return total"}
+  - wrong: the subtraction is 3 - 7
+    python: {"subtract(7, 3": "subtract(3, 7"}
+"1.2":
+  - wrong: neuron is opened twice
+    python: {"        output = ": "    with tf.name_scope('neuron'):\n        output = "}
+  - wrong: there is no scope linear
+    python: {'with tf.name_scope("linear"):': "if True:"}
+  - wrong: relu is inside linear
+    python: {"        output = ": "            output = "}
+  - wrong: loss is inside neuron
+    python: {'name_scope("loss")': 'name_scope("neuron/loss")'}
+"1.3":
+  - wrong: the teachers are still left out
+    python: {floordiv(people: floordiv(students}
+  - wrong: the division is still a true one
+    python: {tf.math.floordiv: tf.divide}
+    r: {tf$math$floordiv: tf$divide}
+  - right: the division is an operator, and has no name
+    python: {'tf.math.floordiv(people, 4.0, name="full_cars")': people // 4}
+    r: {'tf$math$floordiv(people, 4, name = "full_cars")': people %/% 4}
+  - right: every op is an operator
+    python: {'tf.add(students, 2.0, name="people")': students + 2, 'tf.multiply(full_cars, 10.0, name="worth")': full_cars * 10}
+    r: {'tf$add(students, 2, name = "people")': students + 2, 'tf$multiply(full_cars, 10, name = "worth")': full_cars * 10}
+  - right: a true division is rounded down
+    python: {'tf.math.floordiv(people, 4.0, name="full_cars")': tf.floor(people / 4)}
+    r: {'tf$math$floordiv(people, 4, name = "full_cars")': floor(people / 4)}

@@ -1,0 +1,27 @@
+"4.1":
+  - wrong: the step is not in the seed
+    python: {"[seed, step]": "[seed, 0]"}
+  - wrong: the experiment's seed is not used
+    r: {"c(seed, step)": "c(0L, step)"}
+  - right: the two numbers of the seed are swapped
+    python: {"[seed, step]": "[step, seed]"}
+"4.2":
+  - wrong: the step is still one too low
+    python: {"loss, step=step": "loss, step=step - 1"}
+  - wrong: the digit is still laid out by columns
+    python: {"28, 1])": '28, 1], order="F")'}
+    r: {array_reshape: array}
+"4.3":
+  - wrong: the batches are still one step ahead
+    python: {100 * (step - 1): 100 * step}
+  - wrong: the sum runs along the wrong axis
+    r: {axis = 1L: axis = 0L}
+  - right: the mean is multiplied by ten
+    python: {"tf.reduce_mean(tf.reduce_sum(terms, axis=1))": 10 * tf.reduce_mean(terms)}
+"4.4":
+  - wrong: the rate is the share to keep
+    python: {rate=0.2: rate=0.8}
+  - wrong: tf.div becomes floordiv
+    r: {tf$divide: tf$math$floordiv}
+  - wrong: the penalty is computed outside TensorFlow
+    python: {tf.reduce_sum(tf.square(weights)): (weights.numpy() ** 2).sum()}

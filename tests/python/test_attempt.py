@@ -1,0 +1,73 @@
+"""An exercise's last log survives a cell that fails."""
+
+import subprocess
+import sys
+
+import pytest
+
+import tutor
+from event_files import scalars, write_events
+
+
+@pytest.fixture(autouse=True)
+def solved(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write_events("logs/8.1/slow", scalars("loss", [2, 1]))
+
+
+def files(folder):
+    found = (path for path in folder.rglob("*") if path.is_file())
+    return {path: (path.read_bytes(), path.stat().st_mtime_ns) for path in found}
+
+
+@pytest.mark.parametrize("error", [NameError, KeyboardInterrupt])
+def test_a_failure_brings_back_the_last_log(tmp_path, error):
+    before = files(tmp_path)
+    with pytest.raises(error), tutor.attempt("8.1"):
+        assert not (tmp_path / "logs/8.1").exists()
+        write_events("logs/8.1/fast", scalars("loss", [3]))
+        raise error
+    assert files(tmp_path) == before
+
+
+def test_an_attempt_that_finishes_replaces_it(tmp_path):
+    with tutor.attempt("8.1"):
+        new = write_events(tmp_path / "logs/8.1/fast", scalars("loss", [3]))
+    assert list(files(tmp_path)) == [new]
+
+
+def test_a_first_attempt_that_fails_leaves_its_log_to_look_at(tmp_path):
+    with pytest.raises(NameError), tutor.attempt("8.2"):
+        new = write_events(tmp_path / "logs/8.2", scalars("loss", [3]))
+        raise NameError
+    assert new.exists()
+
+
+@pytest.mark.slow
+def test_the_check_finds_the_last_log_after_the_kernel_has_died(tmp_path):
+    before = files(tmp_path / "logs/8.1")
+    code = "import os, tutor\nwith tutor.attempt('8.1'): os._exit(9)"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 9
+    assert not (tmp_path / "logs/8.1").exists()
+    tutor.check_exercise("8.1", "logs/8.1")
+    assert files(tmp_path / "logs/8.1") == before
+
+
+def test_a_check_inside_an_attempt_sees_the_new_log():
+    with tutor.attempt("8.1"):
+        write_events("logs/8.1/fast", scalars("loss", [3]))
+        tutor.check_exercise("8.1", "logs/8.1")
+    assert set(tutor.read_log("logs/8.1")["run"]) == {"fast"}
+
+
+def test_an_attempt_inside_another_is_refused(tmp_path):
+    before = files(tmp_path)
+    with pytest.raises(tutor.TutorError), tutor.attempt("8.1"), tutor.attempt("8.1"):
+        pass
+    assert files(tmp_path) == before
+
+
+@pytest.mark.parametrize("name", ["", ".", "..", "../logs", "logs/8.1", "/", "8.1\\.."])
+def test_only_a_folder_directly_in_the_logs_can_be_emptied(name):
+    with pytest.raises(tutor.TutorError):
+        tutor.attempt(name)

@@ -1,0 +1,84 @@
+"""The bundled rubrics, on stored hand-ins and on made-up logs. No lesson runs here.
+
+lesson_hand_ins/ holds what the solutions of the first edition handed in. Never change those files.
+Lesson 6's lacks the large data file of its checkpoint, which no check reads.
+"""
+
+import zipfile
+from pathlib import Path
+
+import pytest
+
+import tutor
+from event_files import graph, histogram, hparams, scalar, scalars, text, write_events
+from lesson_forgery import constant_copies
+
+
+def stored(lesson, folder):
+    file = Path(__file__).with_name("lesson_hand_ins") / f"student_01-lesson-{lesson}.zip"
+    with zipfile.ZipFile(file) as archive:
+        archive.extractall(folder)
+    return sorted((folder / "logs").iterdir())
+
+
+@pytest.mark.parametrize(("lesson", "exercises"), list(enumerate([3, 4, 4, 4, 3, 3, 3, 7], 1)))
+def test_a_hand_in_of_the_first_edition_keeps_full_marks(lesson, exercises, tmp_path):
+    logs = stored(lesson, tmp_path)
+    assert len(logs) == exercises
+    for log in logs:
+        result = tutor.check_exercise(log.name, log)
+        assert result.passed, str(result)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("lesson", range(1, 9))
+def test_the_same_hand_in_with_constants_earns_nothing(lesson, tmp_path):
+    for log in stored(lesson, tmp_path):
+        for name, forged in constant_copies(log, tmp_path / "forged" / log.name):
+            assert not tutor.check_exercise(log.name, forged).passed, f"{log.name} with {name}"
+
+
+@pytest.mark.parametrize("accuracy", [7, 0.9])
+@pytest.mark.parametrize("loss", [0, 0.2])
+def test_lesson_3_without_a_network_earns_nothing(accuracy, loss, tmp_path):
+    def values(tag, count):
+        return histogram(tag, [(-1, 1, count)], 0)
+
+    write_events(
+        tmp_path / "3.1",
+        [scalar(f"gradients/layer{n}/summaries/stddev", 0.01, 0) for n in (1, 2)],
+        values("gradients/layer1/summaries/histogram", 78400),
+        values("gradients/layer2/summaries/histogram", 1000),
+    )
+    write_events(
+        tmp_path / "3.2/test", scalar("cross_entropy", loss, 0), scalar("layer1/dead_units", 0, 0)
+    )
+    write_events(
+        tmp_path / "3.3/test",
+        hparams({"examples": 200, "learning_rate": 0.002, "keep": 0.5}),
+        scalar("cross_entropy", loss, 75),
+    )
+    write_events(tmp_path / "3.4/train", graph(*[(f"layer{n}/Relu", "Relu", []) for n in "123"]))
+    write_events(
+        tmp_path / "3.4/test",
+        values("layer2/weights/summaries/histogram", 3000),
+        values("layer3/weights/summaries/histogram", 300),
+        values("layer3/activations", 10),
+        scalar("accuracy", accuracy, 0),
+    )
+    assert not [log.name for log in tmp_path.iterdir() if tutor.check_exercise(log.name, log)]
+
+
+@pytest.mark.parametrize(
+    ("cause", "passes"), [("fixed-step", True), ("no-flush", False), ("a a a a a a", False)]
+)
+def test_lesson_8_checks_the_chosen_cause(cause, passes, tmp_path):
+    log = stored(8, tmp_path)[1]
+    (sentence,) = (log / "diagnosis").iterdir()
+    write_events(sentence.parent, text("cause", cause, 0), name=sentence.name)
+    assert tutor.check_exercise("8.2", log).passed == passes
+
+
+def test_a_loss_at_one_step_is_not_said_to_fall(tmp_path):
+    write_events(tmp_path, scalars("loss", [2 / n + n % 2 for n in range(1, 101)], [0] * 100))
+    assert not any(check.passed for check in tutor.check_exercise("8.2", tmp_path).checks)

@@ -1,0 +1,28 @@
+test_that("a failure brings back the last log, and an attempt that finishes replaces it", {
+  logs <- tempfile()
+  folder <- file.path(logs, "8.1")
+  write_one <- function(name) {
+    dir.create(folder, recursive = TRUE)
+    file.create(file.path(folder, name))
+  }
+  write_one("old")
+
+  fail <- function() {
+    attempt("8.1", log_dir = logs, {
+      write_one("partial")
+      stop("no such function")
+    })
+  }
+  expect_output(expect_error(fail(), "no such function"), "8.1")
+  expect_equal(list.files(logs, recursive = TRUE, all.files = TRUE), "8.1/old")
+
+  attempt("8.1", log_dir = logs, {
+    written <- write_one("new")
+  })
+  expect_true(written)
+  expect_equal(list.files(logs, recursive = TRUE, all.files = TRUE), "8.1/new")
+})
+
+test_that("a path is not an exercise's name", {
+  expect_error(attempt("..", NULL), class = "tutor_error")
+})
