@@ -42,6 +42,8 @@ def _flatten(file, choose):
                 value.tensor.CopyFrom(make_tensor_proto([[5.0, 5.0, count]], "float64"))
             elif plugin == "images":
                 width, height, *pictures = value.tensor.string_val
-                value.tensor.string_val[2:] = [png([[40] * int(width)] * int(height))] * len(pictures)
+                value.tensor.string_val[2:] = [png([[40] * int(width)] * int(height))] * len(
+                    pictures
+                )
     write_events(file.parent, events, name=file.name, version=None)
     return max((len(v) for (plugin, _), v in by_tag.items() if plugin == "scalars"), default=0)
