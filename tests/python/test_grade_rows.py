@@ -11,7 +11,7 @@ import pytest
 from class_work import RUBRIC, edit, files_of, graded, lay_out, packed, run_grading, table, work
 from event_files import read_events, scalars, write_events
 from tutor import TutorError
-from tutor.classroom.grading.signs import Trace, common_sources, impossible_values
+from tutor.classroom.grading.signs import Trace, as_one, common_sources, impossible_values
 from tutor.logs import load_log
 
 slow = pytest.mark.slow
@@ -100,6 +100,15 @@ def test_shifted_times_are_flagged_and_equal_values_are_not(tmp_path):
     assert rows["honest"]["problem"] == ""
     assert "source" in rows["copier"]["problem"]
     assert "copier" in rows["source"]["problem"]
+
+
+def test_short_logs_tell_together():
+    def hand_in(digest, start, between):
+        starts = [start + seconds for seconds in (0, 2.345678, 5.123456, between)]
+        return as_one([Trace("", f"{digest}{at}", [0.0003], at) for at in starts])
+
+    traces = [hand_in("a", 1.7e9, 9.87654), hand_in("b", 1.8e9, 9.87654), hand_in("c", 1e9, 9.9)]
+    assert [sorted(pair) for pair in common_sources(traces)] == [[0, 1]]
 
 
 @pytest.mark.parametrize("tick", [1e-6, 1 / 64, 1])

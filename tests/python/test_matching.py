@@ -82,6 +82,22 @@ def test_a_scheme_that_only_resembles_canvas(check, roster):
     check(files | {"notes.pdf": "", "visitor.zip": "?" if roster else "visitor"}, roster=roster)
 
 
+@pytest.mark.parametrize("has_roster", [False, True])
+def test_such_a_scheme_beside_canvas_and_across_sections(check, has_roster):
+    roster = CANVAS.replace("1001", "101") if has_roster else None
+    files = ["onestudent_101_51_a.zip", "A/cs_101_20270002_a.zip", "B/cs_101_20270003_b.zip"]
+    names = ["onestudent", "cs_101_20270002_a", "cs_101_20270003_b"]
+    if has_roster:
+        names = ["One, Student", "Two, Student (1002)", "Two, Student (7)"]
+    check(dict(zip(files, names, strict=True)), roster=roster)
+
+
+def test_one_student_in_two_downloads_and_two_systems(check):
+    files = ["A/onestudent_11_51_a.zip", "B/onestudent_11_59_a.zip"]
+    files += ["Student One_3_assignsubmission_file/"]
+    check(dict.fromkeys(files, "onestudent") | {"A/other_12_52_a.zip": "other"})
+
+
 @pytest.mark.parametrize("ending", ["/", ".zip", "-lesson-3.zip"])
 @pytest.mark.parametrize("has_roster", [False, True])
 def test_sections(check, ending, has_roster):

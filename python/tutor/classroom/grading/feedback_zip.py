@@ -32,13 +32,14 @@ def is_feedback_zip(path: Path) -> bool:
 def _for_canvas(row: Row, page: Page) -> tuple[str, bytes] | None:
     """Canvas wants the ids of the user and of one of their uploads."""
     for match, _ in row.attempts:
-        who, is_shared = match.submission.uploader, len(match.students) > 1
+        who = match.submission.uploader
         if not (who and who.attachment and who.system.endswith("Canvas")):
             continue
         if who.system == "Canvas" and who.id not in [
             s.numbers.get("Canvas") for s in match.students
         ]:
             continue  # another student uploaded it, and would get the page
+        is_shared = len(match.students) > 1 or who.system != "Canvas"  # or its reader is unknown
         start = who.name if who.system != "Canvas" else f"{_plain(who.name)}_{who.id}"
         name, text = f"{start}_{who.attachment}_feedback", page(row, is_shared).encode()
         # Canvas gives the file the upload's name, so beside lesson-3.zip only a zip will open.

@@ -136,7 +136,8 @@ def grade(options: GradeOptions, console: Console) -> tuple[Table, bool]:
     if options.match_only:
         return {column: [record[column] for record in records] for column in COLUMNS}, not questions
 
-    hand_file.write([s for s in roster.students if any(s in m.students for m in matches)])
+    present = {student for match in matches for student in match.students}
+    hand_file.write([student for student in roster.students if student in present])
     marked, latest = [match for match in matches if match.is_marked], options.attempt == "latest"
     with console.bar(len(marked)) as bar:
         marks = mark_all(rubric, [m.submission.addresses for m in marked], latest, bar.update)

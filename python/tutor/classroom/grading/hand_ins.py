@@ -7,6 +7,8 @@ from tutor.classroom.grading.names import Uploader
 from tutor.classroom.grading.roster import Student
 from tutor.classroom.grading.tree import Address
 
+NAMELESS = "Nothing says whose it is."
+
 
 class Claim(NamedTuple):
     """What the student told `hand_in()`."""

@@ -111,7 +111,9 @@ def _mark_copy(rubric: Rubric, copy: Unpacker, latest: bool) -> Marks:
     marks = no_marks(rubric)
     marks.faults += copy.problems
     if copy.problems:
-        what = "Your zip is broken" if copy.is_broken else "A part of your hand-in was not read"
+        what = (
+            "A zip of yours is broken" if copy.is_broken else "A part of your hand-in was not read"
+        )
         marks.advice.append(f"{what}. {SEND_AGAIN}")
     marks.traces = [trace for file in event_files if (trace := trace_of(file, copy.shown(file)))]
     notebooks = (file for file in files if file.suffix.lower() in answers.SUFFIXES)

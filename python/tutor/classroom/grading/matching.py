@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 from tutor.classroom.grading.clues import BY_ID, BY_NAME, BY_SYSTEM, Clue, has_other_id, read_label
-from tutor.classroom.grading.hand_ins import Match, Submission
-from tutor.classroom.grading.names import Uploader, key, words
+from tutor.classroom.grading.hand_ins import NAMELESS, Match, Submission
+from tutor.classroom.grading.names import Uploader, core, key, words
 from tutor.classroom.grading.roster import Roster, Student
 from tutor.classroom.rubric.check import listing
 
@@ -51,8 +51,12 @@ class Matcher:
             if not one.is_work:
                 return Match(one, [], "left out: it is no log, zip or notebook")
             text = one.uploader.name if one.uploader else one.label
+            text = next((claim.name for claim in one.claims if claim.name), text)
             maybe = [s for clue in clues for s in clue.students] or self.roster.near(text)
-            return _ask(one, "Not on the roster.", maybe)
+            is_named = (
+                one.uploader or core(text, self.filler) or any(c.name or c.id for c in one.claims)
+            )
+            return _ask(one, "Not on the roster." if is_named else NAMELESS, maybe)
         best, *others = clues
         if not best.is_sure:
             within = (c for c in others if c.is_sure and set(c.students) <= set(best.students))

@@ -55,6 +55,9 @@ def write_results(
             notes.append(f"  {book.system} cannot hand the feedback back to: {names}.")
         lines += notes
         places |= {"To upload": copy, "To hand back": archive}
+    stale = [outputs.beside(f"{system}.csv") for system in ("canvas", "moodle")]
+    for path in filter(Path.exists, set(stale) - files.keys() - set(outputs.inputs)):
+        lines.append(f"{path} is from an earlier grading. Name the gradebook to renew it.")
     for path, data in files.items():
         with replacing(path, binary=True) as file:
             file.write(data)
@@ -81,7 +84,7 @@ def _table(rubric: Rubric, rows: list[Row]) -> Table:
 
 def _summary(rubric: Rubric, rows: list[Row], outputs: Outputs) -> list[str]:
     scores = [row.score for row in rows if row.attempts]
-    troubled = [row for row in rows if row.troubles]
+    troubled = sorted((row for row in rows if row.troubles), key=lambda row: not row.attempts)
     mean = sum(scores) / (len(scores) or 1)
     lines = [f"Graded {count(len(scores), 'submission')}: mean {mean:.1f} of {rubric.max_score:g}."]
     if troubled:

@@ -9,7 +9,7 @@ from tutor.classroom.grading.by_hand import HandMarks
 from tutor.classroom.grading.hand_ins import Match
 from tutor.classroom.grading.marking import Marks, no_marks
 from tutor.classroom.grading.roster import Roster, Student
-from tutor.classroom.grading.signs import common_sources
+from tutor.classroom.grading.signs import as_one, common_sources
 from tutor.classroom.lessons.result import ExerciseResult
 from tutor.classroom.rubric.check import listing
 from tutor.classroom.rubric.reading import Rubric
@@ -158,6 +158,8 @@ def _is_unzipped_twin(attempts: list[Attempt]) -> bool:
 
 def _flag_common_sources(rows: list[Row], roster: Roster) -> None:
     holders = [(row, trace) for row in rows for trace in row.marks.traces]
+    several = [(row, m.traces) for row in rows for _, m in row.attempts if len(m.traces) > 1]
+    holders += [(row, as_one(traces)) for row, traces in several]
     hand_ins = {row: {match.submission for match, _ in row.attempts} for row in rows}
     shared: dict[tuple[Row, bool], dict[Row, set[str]]] = defaultdict(lambda: defaultdict(set))
     for first, second in common_sources([trace for _, trace in holders]):
@@ -168,16 +170,15 @@ def _flag_common_sources(rows: list[Row], roster: Roster) -> None:
             shared[one, ours.digest == theirs.digest][two].add(ours.path)
             shared[two, ours.digest == theirs.digest][one].add(theirs.path)
     for (row, is_same), others in shared.items():
-        paths = set().union(*others.values())
-        files = count(len(paths), "event file")
+        paths = set().union(*others.values()) - {""}
         names = listing(sorted(other.student.label for other in others), 5)
         runs = listing(sorted({"/".join(path.split("/")[-3:-1]) or "." for path in paths}), 3)
-        row.notes.append(
-            f"Shares {files} with {names} (in {runs})."
-            if is_same
-            else f"Has the same gaps between writes as {names}, in {files} (in {runs}): "
-            "one log is a changed copy of the other."
-        )
+        where = f" (in {runs})" if paths else ""
+        if is_same:
+            row.notes.append(f"Shares {count(len(paths), 'event file')} with {names}{where}.")
+        else:
+            gaps = f"Has the same gaps between writes as {names}{where}"
+            row.notes.append(f"{gaps}, so one log is a changed copy of the other.")
 
 
 def _shortened(text: str) -> str:

@@ -29,7 +29,7 @@ class Sections:
         seen = Counter(name for found in names.values() for name in found)
         recurring = {name for name, times in seen.items() if times > 1}
         if len(recurring) * 2 > len(seen):
-            names = {one: found - recurring for one, found in names.items()}
+            names |= {one: names[one] - recurring for one in names if not _is_letter(one.label)}
         verdicts = {one: self._verdict(one, names[one]) for one in siblings}
         crowded = sum(len(found) for found in names.values() if len(found) > 1)
         singles = [one for one in siblings if one.has_logs and not (verdicts[one] or names[one])]
@@ -83,8 +83,7 @@ class Sections:
             if part.has_logs and not (part.is_log or is_run):
                 claimed = [claim.name or claim.id for claim in part.claims]
                 name = core(next(filter(None, claimed), part.label), self.filler)
-                is_own = own and own <= set(name) and not _is_letter(one.label)
-                if name and not is_own:
+                if not set(name) <= own:
                     names.add(key(name))
         return names
 

@@ -7,7 +7,7 @@ import struct
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import combinations, islice, pairwise
+from itertools import accumulate, combinations, islice, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -50,6 +50,7 @@ class Trace(NamedTuple):
     path: str
     digest: str
     gaps: list[float]  # seconds between its first writes
+    start: float = 0
 
 
 def trace_of(file: Path, path: str) -> Trace | None:
@@ -63,7 +64,14 @@ def trace_of(file: Path, path: str) -> Trace | None:
         stream.seek(0)
         digest = hashlib.file_digest(stream, "sha256").hexdigest()
     gaps = [b - a for a, b in pairwise(filter(math.isfinite, times)) if abs(b - a) < 1e12]
-    return Trace(path, digest, gaps) if times else None
+    return Trace(path, digest, gaps, times[0]) if times else None
+
+
+def as_one(traces: Sequence[Trace]) -> Trace:
+    """A whole hand-in's, with no path: the gaps between short logs tell more than those in them."""
+    times = {time for one in traces for time in accumulate([one.start, *one.gaps[:8]])}
+    gaps = [b - a for a, b in pairwise(sorted(time for time in times if abs(time) < 1e12))]
+    return Trace("", " ".join(sorted({trace.digest for trace in traces})), gaps[:MOST_GAPS])
 
 
 def common_sources(traces: Sequence[Trace]) -> Iterator[tuple[int, int]]:

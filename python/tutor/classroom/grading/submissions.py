@@ -3,7 +3,6 @@
 import json
 import os
 import re
-from collections import defaultdict
 from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -12,11 +11,11 @@ from pathlib import Path
 
 from tutor.classroom.grading.faults import blame_machine
 from tutor.classroom.grading.hand_ins import Claim, Submission
-from tutor.classroom.grading.names import key, label_of, uploader_of
-from tutor.classroom.grading.roster import Roster
+from tutor.classroom.grading.names import core, label_of, uploader_of
 from tutor.classroom.grading.sections import Sections
 from tutor.classroom.grading.tree import TreeItem, children, on_disk
 from tutor.classroom.grading.unpack import MAX_BYTES, MAX_NESTING, OTHER_ARCHIVES
+from tutor.classroom.grading.uploads import joined_uploads
 from tutor.classroom.lessons.hand_in import MANIFEST, MANIFEST_VERSION
 from tutor.errors import TutorError
 from tutor.logs.archives import ZIP_ERRORS
@@ -44,10 +43,10 @@ def find_submissions(
         reason = getattr(error, "strerror", None) or error
         raise TutorError(printable(f"Cannot read '{path}' ({reason}). {_ADVICE}")) from None
     others = [one for one in whole.inner if one.is_work and not one.is_log and one.has_logs]
-    if whole.holds_logs and not any(one.label and one.label != "work" for one in others):
+    if whole.holds_logs and not any(core(one.label) for one in others):
         found = [replace(whole, parts=(whole.file,))]  # one student's work
     else:
-        found = _joined(whole.inner, sections.roster)
+        found = joined_uploads(whole.inner, sections.roster)
     if not any(one.is_work for one in found):
         raise TutorError(printable(f"'{path}' holds no submissions. {_ADVICE}"))
     if len(found) > MAX_SUBMISSIONS:
@@ -135,38 +134,3 @@ def _manifest(item: TreeItem) -> Claim:
     with suppress(KeyError, TypeError, ValueError, OverflowError):
         return Claim(name, number, lesson, datetime.fromisoformat(fields["time"]).timestamp())
     return Claim(name, number, lesson)
-
-
-def _joined(found: list[Submission], roster: Roster | None) -> list[Submission]:
-    """The files that a course system got from one student at one time are one hand-in."""
-    by_uploader = defaultdict(list)
-    for one in found:
-        who = one.uploader
-        by_uploader[who and (one.parts[:-1], who.system, who.name, who.id, who.stamp)].append(one)
-    joined = by_uploader.pop(None, [])
-    for files in by_uploader.values():
-        if _is_own_scheme(files, len(by_uploader) == 1, roster):
-            joined += [replace(one, uploader=None) for one in files]
-            continue
-        files.sort(key=lambda one: not one.has_logs)
-        addresses = [address for one in files for address in one.addresses]
-        claims = [claim for one in files for claim in one.claims]
-        more = [one.file for one in files[1:]]
-        joined.append(replace(files[0], addresses=addresses, claims=claims, more_files=more))
-    return sorted(joined, key=lambda one: one.parts)
-
-
-def _is_own_scheme(files: list[Submission], is_alone: bool, roster: Roster | None) -> bool:
-    """cs_101_20270042_work.zip looks like Canvas's, which would make a class one student."""
-    who = files[0].uploader
-    if not who or who.system != "Canvas" or (roster and key(who.name) in roster.by_name):
-        return False
-    uploads = [one.uploader for one in files if one.uploader and one.has_logs]
-    if roster and key(who.id) not in roster.by_id:
-        if any(key(one.attachment) in roster.by_id for one in uploads):
-            return True
-    elif roster and len(uploads) < 3:
-        return False
-    named = {claim[:2] for one in files for claim in one.claims if claim.name or claim.id}
-    repeats = len(uploads) - len({one.upload for one in uploads})  # Canvas would rename these
-    return len(named) > 1 or repeats > 0 or (is_alone and len(uploads) > 2)

@@ -73,7 +73,8 @@ class CsvReader:
 
 
 def _rows(text: str, delimiter: str, name: str) -> list[TableRow]:
-    reader = csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True)
+    is_typed = f'{delimiter} "' in text  # a space before a quote
+    reader = csv.reader(io.StringIO(text, None), delimiter=delimiter, skipinitialspace=is_typed)
     rows, line = [], 1
     try:
         for cells in reader:

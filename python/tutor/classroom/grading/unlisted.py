@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Collection
 
-from tutor.classroom.grading.hand_ins import Match, Submission
+from tutor.classroom.grading.hand_ins import NAMELESS, Match, Submission
 from tutor.classroom.grading.names import Uploader, core, key, name_keys, words
 from tutor.classroom.grading.roster import Student
 from tutor.classroom.rubric.check import listing
@@ -27,7 +27,7 @@ class _Students:
     def __init__(self, found: list[Submission], filler: Collection[str]) -> None:
         self.filler, self.is_alone = filler, len(found) == 1
         self.by_key: dict[str, list[Student]] = defaultdict(list)
-        self.by_account: dict[tuple[str, str], Student] = {}
+        self.by_account: dict[tuple[str, ...], Student] = {}
         self.folders: dict[Student, tuple[str, ...]] = {}  # where each was first seen
         self.given_ids: dict[Student, str] = {}
         heads = [who.id for one in found if (who := one.uploader) and who.system == "Blackboard"]
@@ -63,23 +63,34 @@ class _Students:
         return Match(one, [student], why, question)
 
     def _by_account(self, one: Submission, who: Uploader, name: str, number: str) -> Match:
-        account, label, own_id = (who.system, who.id or who.name), who.name or who.id, who.id
+        account, label, own_id = who[:3], who.name or who.id, who.id
         if who.system == "Blackboard":
             start = self.assignment if who.id.startswith(f"{self.assignment}_") else ""
             parts = who.id.split("_")
             tail = parts[start.count("_") + 1 :]
             is_cut = len(parts) > 2 and re.fullmatch(r"\d{1,3}", "_".join(tail))  # student_01
             label = own_id = "_".join(parts[-2:] if is_cut else tail)
+        question = ""
         if account not in self.by_account:
-            student = self.by_account[account] = Student(label, own_id, place=who.system)
-            self._add(student, [label, name], number)
-        return Match(one, [self.by_account[account]], f"its {who.system} account")
+            accounts = self.by_account.items()
+            taken = [student for other, student in accounts if other[0] == who.system]
+            elsewhere = [student for student in self._called(label) if student not in taken]
+            twins = [s for other, s in accounts if who.id and other[::2] == (who.system, who.id)]
+            if len(elsewhere) == 1:  # an account in another system
+                self.by_account[account] = elsewhere[0]
+            else:
+                student = self.by_account[account] = Student(label, own_id, place=who.system)
+                self._add(student, [label, name], number)
+                question = "".join(
+                    f"Is it the same student as {s.name}?" for s in (twins + elsewhere)[:1]
+                )
+        return Match(one, [self.by_account[account]], f"its {who.system} account", question)
 
     def _nameless(self, one: Submission) -> Match:
         """Two files called lesson-3.zip are not one student's."""
         spelled = key(one.label)
         if not (self.is_alone or (spelled and spelled not in self.by_key)):
-            return Match(one, [], "", "Nothing says whose it is.")
+            return Match(one, [], "", NAMELESS)
         student = Student(one.label or one.file.removesuffix(".zip") or "/", place=one.path)
         self.by_key[spelled].append(student)
         return Match(one, [student], "its name")
