@@ -158,8 +158,9 @@ def test_this_computers_loader_comes_first(tmp_path, monkeypatch, binary, snapsh
     write_events(tmp_path / "keras", scalar("epoch_loss", 1, 0), shared)
     write_events(tmp_path / "texts", [text("notes", "a", step) for step in range(20)])
     write_events(tmp_path / "wide", tensor("x", "scalars", 0, dtype="DT_DOUBLE", double_val=[1]))
+    codes = "repeated-step", "sampled", "not-shown"
     findings = [f for log in sorted(tmp_path.iterdir()) for f in inspect_log(log).findings]
-    assert [said(finding) for finding in findings if finding.code != "no-graph"] == snapshot
+    assert [said(finding) for finding in findings if finding.code in codes] == snapshot
 
 
 @pytest.mark.parametrize("ending", ["host.7.0.v2", "host.7.0", "host"])

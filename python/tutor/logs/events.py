@@ -19,7 +19,7 @@ from tutor.logs.storage import Store
 from tutor.logs.values import FLOAT32, SIMPLE_VALUE
 from tutor.text import printable
 
-MEMORY_BUDGET = 32 << 20  # bytes of points that one log keeps in memory
+MEMORY_BUDGET = 40 << 20  # bytes of points that one log keeps in memory
 _POINT_BYTES = 32  # what a point costs beside its value
 _FEW_EVENTS = 256
 

@@ -21,21 +21,21 @@ class Piece(NamedTuple):
     wall_times: "array[float]"
     positions: "array[int]"
     ends: "array[int]"  # value i is data[ends[i] : ends[i + 1]]
-    data: bytearray
+    data: bytearray  # or bytes once it was saved, so that a lone large value is never copied
 
     @classmethod
     def empty(cls) -> "Piece":
         return cls(array("q"), array("d"), array("q"), array("q", [0]), bytearray())
 
     def blobs(self) -> list[bytes]:
-        data = memoryview(self.data)
-        return [data[start:end].tobytes() for start, end in pairwise(self.ends)]
+        data = bytes(self.data)
+        return [data[start:end] for start, end in pairwise(self.ends)]
 
     def scalars(self) -> Sequence[float]:
         count = len(self.steps)
         if len(self.data) != 5 * count or self.data[::5] != SIMPLE_VALUE * count:
             return decode_scalars(self.blobs())
-        floats = self.data.copy()
+        floats = bytearray(self.data)
         del floats[::5]
         return struct.unpack(f"<{count}f", floats)
 
@@ -59,7 +59,7 @@ class Store:
     def save(self, piece: Piece) -> int:
         try:
             offset = self.file.seek(0, 2)
-            pickle.dump(piece, self.file, protocol=5)
+            pickle.dump((*piece[:-1], bytes(piece.data)), self.file, protocol=5)
             self.file.flush()
         except OSError as error:
             raise TutorError(
@@ -70,4 +70,4 @@ class Store:
 
     def load(self, offset: int) -> Piece:
         self.file.seek(offset)
-        return pickle.load(self.file)  # only ever what save() wrote, to a file with no name
+        return Piece(*pickle.load(self.file))  # only what save() wrote, to a file with no name

@@ -8,22 +8,22 @@ from typing import NamedTuple
 
 from tutor.checks.diagnose.findings import Finding, Severity, likewise
 from tutor.checks.diagnose.headline import importance
+from tutor.checks.diagnose.network.names import HELD_OUT, TRAINING, words
 from tutor.checks.diagnose.writers import advice
 from tutor.logs import Log, Run, Series
 
-_HELD_OUT = r"val|valid|validation|test|testing|eval|evaluation|dev"
-_IS_HELD_OUT = re.compile(rf"(?<![a-z])({_HELD_OUT})(?![a-z])", re.IGNORECASE)
-_ROLE = re.compile(rf"(?<![a-z])(train|training|{_HELD_OUT})(?![a-z])|[\W_]", re.IGNORECASE)
+_SIDES = "|".join(sorted(TRAINING | HELD_OUT))
+_ROLE = re.compile(rf"(?<![a-z])({_SIDES})(?![a-z])|[\W_]", re.IGNORECASE)
 LEAST_RATIO = 3
 
 
-class Curve(NamedTuple):
+class RunSeries(NamedTuple):
     run: Run
     series: Series
 
 
 def axis_findings(log: Log) -> Iterator[Finding]:
-    by_runs: dict[tuple[str, str], list[tuple[Curve, Curve]]] = {}
+    by_runs: dict[tuple[str, str], list[tuple[RunSeries, RunSeries]]] = {}
     for pair in _pairs(log):
         short, long = sorted(pair, key=lambda curve: curve.series.steps[-1])
         if _counts_slower(short.series, long.series):
@@ -32,16 +32,16 @@ def axis_findings(log: Log) -> Iterator[Finding]:
         yield _finding(*min(pairs, key=lambda pair: importance(pair[0].series)), len(pairs))
 
 
-def _pairs(log: Log) -> Iterator[tuple[Curve, Curve]]:
+def _pairs(log: Log) -> Iterator[tuple[RunSeries, RunSeries]]:
     """Curves whose runs and tags differ only in words such as train and validation."""
-    groups: dict[tuple[str, str], tuple[list[Curve], list[Curve]]] = {}
+    groups: dict[tuple[str, str], tuple[list[RunSeries], list[RunSeries]]] = {}
     for run in log.runs.values():
         experiment = _ROLE.sub("", run.name)
         for tag, series in run.series.items():
             if series.kind == "scalar" and len(series) > 1:
                 sides = groups.setdefault((experiment, _ROLE.sub("", tag)), ([], []))
-                is_held_out = _IS_HELD_OUT.search(f"{run.name.rpartition('/')[2]}/{tag}")
-                sides[bool(is_held_out)].append(Curve(run, series))
+                is_held_out = words(f"{run.name.rpartition('/')[2]}/{tag}") & HELD_OUT
+                sides[bool(is_held_out)].append(RunSeries(run, series))
     for trained, held_out in groups.values():
         yield from product(trained[:4], held_out[:4])
 
@@ -59,7 +59,7 @@ def _counts_slower(short: Series, long: Series) -> bool:
     return reached > 0 and long.steps[reached - 1] >= LEAST_RATIO * (short.steps[-1] + 1)
 
 
-def _finding(short: Curve, long: Curve, total: int) -> Finding:
+def _finding(short: RunSeries, long: RunSeries, total: int) -> Finding:
     shares_a_chart = short.series.tag == long.series.tag
     other = f"run '{long.run.name}'" if shares_a_chart else f"'{long.series.tag}'"
     message = (
