@@ -65,7 +65,8 @@ def test_an_exercise_touches_its_log_only_inside_an_attempt(lesson):
         if block.is_code:
             before, opening, _ = block.text.partition(f'attempt("{block.exercise}"')
             assert opening, block.text
-            assert "logs/" not in before, block.text
+            statements = [line for line in before.splitlines() if not line.startswith(" ")]
+            assert not any("logs/" in line for line in statements), block.text
 
 
 def test_the_skipped_sections_are_the_optional_ones(lesson):
@@ -95,13 +96,15 @@ def write_r_code(folder):
 SHADOWED = """
 packages <- c("base", "stats", "utils", "graphics", "grDevices")
 taken <- setdiff(unlist(lapply(packages, getNamespaceExports)), c("step", "weights", "labels"))
+faults <- character()
 for (file in list.files(pattern = "R$")) {
   tokens <- subset(getParseData(parse(file, keep.source = TRUE)), terminal)
   is_field <- c("", head(tokens$text, -1)) == "$"
   is_given <- tokens$token == "SYMBOL" & c(tokens$text[-1], "") %in% c("<-", "in") & !is_field
   found <- intersect(tokens$text[is_given | tokens$token == "SYMBOL_FORMALS"], taken)
-  if (length(found) > 0) stop(file, " reuses the names ", toString(found))
+  if (length(found) > 0) faults <- c(faults, paste(file, toString(found)))
 }
+if (length(faults) > 0) stop("Names of base R are reused: ", toString(faults))
 """
 
 

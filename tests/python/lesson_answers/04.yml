@@ -17,7 +17,7 @@
   - wrong: the sum runs along the wrong axis
     r: {axis = 1L: axis = 0L}
   - right: the mean is multiplied by ten
-    python: {"tf.reduce_mean(tf.reduce_sum(terms, axis=1))": 10 * tf.reduce_mean(terms)}
+    python: {"tf.reduce_mean(tf.reduce_sum(products, axis=1))": 10 * tf.reduce_mean(products)}
 "4.4":
   - wrong: the rate is the share to keep
     python: {rate=0.2: rate=0.8}
