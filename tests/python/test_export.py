@@ -151,8 +151,8 @@ def test_a_notebook_draws_letters_that_matplotlib_lacks(log):
     from nbformat.v4 import new_code_cell, new_notebook
 
     cells = [
-        "import tutor\nfrom matplotlib.font_manager import fontManager as fonts\n"
-        "fonts.ttflist = [font for font in fonts.ttflist if 'DejaVu' in font.name]\n"
+        "import tutor\nfrom matplotlib import font_manager\n"
+        "font_manager.findSystemFonts = list\n"
         f"frame = tutor.read_log({str(log)!r})",
         "frame.plot()",
         "figure = frame.plot()",

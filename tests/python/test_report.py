@@ -43,13 +43,14 @@ def test_the_page_in_a_browser(tmp_path, browser):
         boxes = page.locator(".verdict").evaluate_all("all => all.map(box => box.classList[2])")
         assert boxes == ["error", "good", "error"]  # the comparison, then each log
         assert page.locator("h2").all_inner_texts() == [
-            *("The two logs compared", "Findings", "Curves", "Distributions", "Images", "Text"),
+            *("Where the logs part", "Findings", "Curves", "Distributions", "Images", "Text"),
             *("Hyperparameters", "Manifests"),
         ]
         assert page.locator("figcaption").first.inner_text() == MARKUP
         assert page.locator(".grid .legend").first.inner_text().split() == [
             *("a/logs/train", "1", "b/logs/train", "nan")
         ]
+        assert page.locator(".finding").first.locator(".legend tr").count() == 2
         finding = page.locator(".finding", has_text="non-finite")
         words, plot = (finding.locator(part).first.bounding_box() for part in ("p", "img"))
         assert plot["x"] > words["x"] + words["width"]

@@ -347,3 +347,13 @@ def test_a_closed_pipe_keeps_the_exit_status(compare, words, status):
     result = subprocess.run(command, stdout=writer, stderr=subprocess.PIPE)
     os.close(writer)
     assert (result.returncode, result.stderr) == (status, b"")
+
+
+def test_softmax_applied_twice_in_one_log(compare):
+    def log(floor):
+        losses = [floor + (math.log(10) - floor) * 0.6**step for step in range(40)]
+        accuracies = [1 - 0.9 * 0.5**step for step in range(40)]
+        return [ev.scalars("loss", losses), ev.scalars("accuracy", accuracies)]
+
+    assert codes(compare(log(0), log(1.4615)).causes) == ["loss-mismatch"]
+    assert compare(log(1.4615), log(1.47)).causes == []  # what both do explains no difference

@@ -8,7 +8,7 @@ from tutor.checks.compare import Comparison, Difference
 from tutor.checks.diagnose.findings import Finding
 from tutor.logs import Log, Run
 from tutor.views import comparison, plots
-from tutor.views.inspection import Inspection, verdict
+from tutor.views.inspection import Inspection
 from tutor.views.pages import page_with, render
 from tutor.views.report_parts import evidence, sections, settings_table, trails
 
@@ -48,7 +48,8 @@ def report_page(
         ]
         for name, inspection in inspections.items()
     }
-    first = compared.result.first_divergence if compared and compared.result else None
+    result = compared.result if compared else None
+    first = result.first_divergence if result is not None else None
     parting = beside(_parting(compared, first), first.step) if compared and first else []
     panels = [p for items in findings.values() for _, shown in items for p in shown]
     panels += [*parting, *parts["scalar"].panels]
@@ -63,7 +64,6 @@ def report_page(
         title="Report on " + ", ".join(logs),
         version=__version__,
         inspections=inspections,
-        verdict=verdict,
         first_sentence=lambda text: re.split(r"(?<=\.) (?=[A-Z'])", text, maxsplit=1)[0],
         findings=findings,
         compared=compared,
@@ -89,7 +89,7 @@ def _places(finding: Finding, log: Log) -> list[tuple[Run, str]]:
 
 def _parting(compared: Compared, first: Difference) -> list[tuple[Run, str]]:
     """The tag in which two logs first differ, in each of them and under the name it has there."""
-    assert compared.result
+    assert compared.result is not None
     renamed = {
         (difference.run, difference.tag): difference.b
         for difference in compared.result.differences

@@ -80,11 +80,12 @@ def _fonts_for(text: str) -> tuple[list[str], bool]:
     """Matplotlib's font, then the installed ones that `text` needs, and whether they suffice."""
     families = list(matplotlib.rcParams["font.family"])
     missing = _lacking(font_manager.findfont(font_manager.FontProperties()), set(text))
-    for font in font_manager.fontManager.ttflist if missing else ():
-        is_plain = font.style == "normal" and font.weight == 400
-        is_plain = is_plain and not font.name.startswith("Last")  # Last Resort draws only boxes
-        if missing and is_plain and (left := _lacking(font.fname, missing)) != missing:
-            families.append(font.name)
+    # Matplotlib's own list is a cache, which lacks a font that was installed later.
+    paths = font_manager.findSystemFonts() if missing else []
+    for path in sorted(paths, key=lambda path: ("Regular" not in path, path)):
+        if missing and (left := _lacking(path, missing)) != missing:
+            font_manager.fontManager.addfont(path)
+            families.append(font_manager.get_font(path).family_name)
             missing = left
     return families, not missing
 
@@ -92,7 +93,9 @@ def _fonts_for(text: str) -> tuple[list[str], bool]:
 def _lacking(font: str, letters: set[str]) -> set[str]:
     try:
         known = font_manager.get_font(font)
-    except OSError:  # Matplotlib's list of fonts is a cache, and this one is gone
+    except (OSError, RuntimeError):  # such as a font of coloured pictures
+        return letters
+    if not known.scalable or known.family_name.lstrip(".").startswith("Last"):  # Last Resort: boxes
         return letters
     return {c for c in letters if c.isprintable() and not known.get_char_index(ord(c))}
 

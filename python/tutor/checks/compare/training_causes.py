@@ -7,8 +7,8 @@ from dataclasses import replace
 from tutor.checks.compare.points import Pair
 from tutor.checks.compare.result import Cause
 from tutor.checks.compare.tracks import Track
-from tutor.checks.diagnose import diagnose
 from tutor.checks.diagnose.findings import Finding
+from tutor.checks.diagnose.network import examine
 from tutor.logs import Log, Run
 
 _LONGEST = 100_000  # points of a curve, past which a guess is not worth the wait
@@ -71,7 +71,7 @@ def _wrong_loss(a: Log, b: Log) -> Iterator[Cause]:
 
 def _loss_mismatch(log: Log) -> Finding | None:
     curves = Log(log.path, {name: _curves(run) for name, run in log.runs.items()})
-    return next((f for f in diagnose(curves) if f.code == "loss-mismatch"), None)
+    return next((f for f in examine(curves).findings if f.code == "loss-mismatch"), None)
 
 
 def _curves(run: Run) -> Run:
