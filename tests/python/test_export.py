@@ -133,6 +133,7 @@ def test_plot_has_a_panel_for_each_tag_and_a_line_for_each_run(log):
 
 
 @pytest.mark.skipif(not PUBLIC.is_dir(), reason="the public logs are not beside the checkout")
+@pytest.mark.slow
 def test_export_reproduces_the_public_logs(capsys):
     with open(PUBLIC / "expected-scalars.tsv", encoding="utf-8") as file:
         expected = {tuple(row[:3]): row[3:] for row in list(csv.reader(file, delimiter="\t"))[1:]}

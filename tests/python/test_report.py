@@ -80,6 +80,7 @@ def test_odd_values_still_give_a_page(tmp_path):
     assert "empty-run" in page
 
 
+@pytest.mark.slow
 def test_a_large_log_is_capped_and_says_so(tmp_path, monkeypatch):
     monkeypatch.setitem(report_parts.MOST_PANELS, "scalar", 1)
     long = np.random.default_rng(0).random(1500)
@@ -140,6 +141,7 @@ def test_two_logs_of_the_default_size_stay_under_5_mb(tmp_path):
 
 
 @pytest.mark.skipif(not PUBLIC.is_dir(), reason="../shared/event-logs is absent")
+@pytest.mark.slow
 def test_public_logs(tmp_path):
     logs = [PUBLIC / "tf2-images-hparams", PUBLIC / "trax-restarts", PUBLIC / "tf1-graph-only"]
     page = write_report(logs, tmp_path / "a.html").read_text(encoding="utf-8")

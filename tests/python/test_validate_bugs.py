@@ -9,6 +9,8 @@ import pytest
 import tutor
 from tutor import validate_logs
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def tf():

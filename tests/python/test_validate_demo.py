@@ -12,6 +12,7 @@ from event_files import read_events, write_events
 from tutor import validate_logs
 from tutor.checks.compare import LEVELS
 
+pytestmark = pytest.mark.slow
 FLAGS = {"max_steps": 100, "hidden_units": 90, "fake_data": True}
 ACCURACY = "accuracy/accuracy"
 
@@ -100,7 +101,7 @@ def test_a_mutation_fails_from_its_level_on(demo, tmp_path, mutate, level, expec
 def test_a_narrower_layer_is_not_taken_for_a_drop_rate(demo, tmp_path):
     tutor.train_mnist(summaries_dir=str(tmp_path), **FLAGS | {"hidden_units": 10})
     result = validate_logs(demo, tmp_path, level="values")
-    assert [cause.code for cause in result.causes] == ["flags-differ"]
+    assert [cause.code for cause in result.causes] == ["flags-differ", "graph-differs"]
 
 
 def test_the_drop_rate_given_for_the_keep_probability(demo, tmp_path):
@@ -111,7 +112,13 @@ def test_the_drop_rate_given_for_the_keep_probability(demo, tmp_path):
     (tmp_path / "tutor-run.json").write_text(json.dumps(manifest))
     result = validate_logs(demo, tmp_path, level="values")
     causes = {cause.code: cause.message for cause in result.causes}
-    assert list(causes) == ["flags-differ", "data-differs", "drop-rate", "versions-differ"]
+    assert list(causes) == [
+        "flags-differ",
+        "data-differs",
+        "drop-rate",
+        "graph-differs",
+        "versions-differ",
+    ]
     assert causes["flags-differ"].endswith(": --dropout is 0.9 in A and 0.1 in B.")
     assert "and 2.0.0 in B" in causes["versions-differ"]
     assert validate_logs(demo, tmp_path, level="steps").causes == []

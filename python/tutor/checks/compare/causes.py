@@ -57,14 +57,17 @@ def likely_causes(
 ) -> list[Cause]:
     """The first example of each code. `graphed` has the runs whose graphs are selected."""
     causes: dict[str, Cause] = {}
+    of_values = list(value_causes(pairs))
+    of_graphs = list(_from_graphs(graphed, pairs, result))
     for cause in (
         *_from_damage(result),
         *_from_flags(a.manifest or {}, b.manifest or {}),
-        *_from_graphs(graphed, pairs, result),
+        *([] if of_values else of_graphs),  # a sum for a mean is told better by its values
         *_from_names(misses, result),
         *_from_steps(pairs),
         *training_causes(a, b, pairs),
-        *value_causes(pairs),
+        *of_values,
+        *of_graphs,
         *_from_versions(a.manifest or {}, b.manifest or {}),
     ):
         causes.setdefault(cause.code, cause)
