@@ -93,10 +93,10 @@ def test_files_and_lessons_that_cannot_be_used(tmp_path):
 
 
 def test_the_documented_examples_and_findings_are_real():
-    for page in ("rubrics.md", "grading.md"):
+    for page in ("rubrics.md", "grading.md", "assignments.md"):
         for block in re.findall(r"```yaml\n(.*?)```", (DOCS / page).read_text("utf-8"), re.DOTALL):
             if not block.startswith("version"):
-                block = "version: 1\nexercises:\n x:\n  checks:\n" + re.sub("(?m)^", "   ", block)
+                block = "version: 2\nexercises:\n x:\n  checks:\n" + re.sub("(?m)^", "   ", block)
             assert parse_rubric(block, page).max_score > 0
     findings = (DOCS / "inspect.md").read_text("utf-8")
     codes = re.findall(r"(?m)^\| `([a-z-]+)` \| (?:error|warning|note)", findings)
