@@ -153,7 +153,7 @@ def test_the_pages_in_a_browser(browser, out):
     page = browser.new_page()
     page.goto((out / "grades.html").as_uri())
     mistake = page.locator("#mistakes tr").nth(1).inner_text()
-    assert mistake.startswith("3\t9.1\tin run train, scalar loss")
+    assert mistake.startswith("3\t9.1 in run train, scalar loss")
     assert "the last value is 0.4" in mistake
     assert page.locator("img").evaluate_all("all => all.map(i => i.naturalWidth > 0)") == [True]
     page.get_by_role("link", name=MARKUP).first.click()

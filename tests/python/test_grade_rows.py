@@ -50,6 +50,7 @@ def test_marks_by_hand_are_kept(tmp_path):
     edit(marks, "comment", "-Say more.", student="a", check="9.10: why")
     edit(marks, "points", "1", student="a", check="essay: style")
     edit(marks, "points", "2", student="b", check="9.10: why")
+    edit(marks, "points", "NA", student="b", check="essay: style")  # as R writes an empty cell
     (folder / "b.zip").rename(tmp_path / "b.zip")
     assert graded(folder, out, BY_HAND)["a"]["score"] == "5.5"
     (tmp_path / "b.zip").rename(folder / "b.zip")

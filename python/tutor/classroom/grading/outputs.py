@@ -10,6 +10,7 @@ from typing import Any
 
 from tutor.arguments import PathLike, one_path
 from tutor.classroom.grading.entries import disk_name
+from tutor.classroom.grading.names import key
 from tutor.classroom.grading.tables import csv_text
 from tutor.classroom.rubric.reading import Rubric
 from tutor.classroom.user_files import storable
@@ -62,7 +63,7 @@ class Outputs:
         title = html.unescape(found[1]) if found else ""
         if not old:
             return ""
-        if title and title != printable(title_of(rubric)):
+        if title and key(title) != key(printable(title_of(rubric))):
             return title
         is_same = old & new and (title or old <= new or new <= old)
         return "" if is_same else f"exercises {', '.join(sorted(old))}"

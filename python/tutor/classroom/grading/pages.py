@@ -76,7 +76,7 @@ def _reasons(row: Row) -> list[str]:
         if result.problem:
             unstarted.append(name)
         elif failed := next((check for check in result.checks if not check.passed), None):
-            reasons.append(f"{name}: wanted {failed.check}. Found: {failed.found}.")
+            reasons.append(f"{name} fails the check “{failed.check}”: {failed.found}.")
     if unstarted and row.marks.folders:
         reasons.append(f"No log for {listing(unstarted)}.")
     return reasons

@@ -37,7 +37,8 @@ class Row:
 
     @property
     def unmarked(self) -> list[str]:
-        return [n for n, result in self.results.items() if result.unmarked and self.attempts]
+        is_due = self.attempts and self.is_matched
+        return [name for name, result in self.results.items() if result.unmarked and is_due]
 
     @property
     def troubles(self) -> list[str]:

@@ -24,6 +24,7 @@ class Sheet:
     def _read(self, file: CsvFile, header: list[str]) -> None:
         for row in file.rows:
             record = {name: row.get(at) for at, name in enumerate(header) if name}
+            record = {name: "" if text == "NA" else text for name, text in record.items()}  # by R
             if (number_in(record.get("version", "")) or 0) > VERSION:
                 file.fail(row, f"this is version {record['version']} of the file. Update tutor.")
             if any(row.texts[len(header) :]):

@@ -24,6 +24,7 @@ class TableRow(NamedTuple):
         """Without odd spaces, and without the ways to tell Excel that a cell is text."""
         text = self.cells[column] if column < len(self.cells) else ""
         text = " ".join(unicodedata.normalize("NFC", text).replace("\u200b", "").split())
+        text = re.sub(r"^(\d+)\.0$", r"\1", text)  # an id that went through pandas
         return re.sub(r"""^'(?=[=+\-@\d])|^="(.*)"$""", r"\1", text).replace(";'", ";")
 
     @property
@@ -90,6 +91,7 @@ def _rows(text: str, delimiter: str, name: str) -> list[TableRow]:
 
 def number_in(text: str) -> float | None:
     """`1.5` and `1,5` are the same."""
+    text = unicodedata.normalize("NFKC", text)
     return float(text.replace(",", ".")) if re.fullmatch(r"-?\d*[.,]?\d+", text) else None
 
 

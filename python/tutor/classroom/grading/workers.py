@@ -34,34 +34,49 @@ def mark_all(
     rubric: Rubric, jobs: list[Job], latest: bool, advance: Callable[[int], object]
 ) -> list[Marks]:
     """`advance` is told how many more are done."""
+    try:
+        with tempfile.TemporaryDirectory(prefix="tutor-", ignore_cleanup_errors=True) as scratch:
+            found = _mark_batches((rubric.text, rubric.file, scratch, latest), jobs, advance)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise MachineError.about(error.strerror) from None
+    if len(jobs) > 1 and not any(found):
+        raise MachineError.about("reading each hand-in crashed or took too long")
+    failure = f"Reading it took more than {SECONDS} seconds or too much memory, or crashed."
+    return [marks or no_marks(rubric, failure) for marks in found]
+
+
+def _mark_batches(
+    setup: tuple[str, str, str, bool], jobs: list[Job], advance: Callable[[int], object]
+) -> list[Marks | None]:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     workers = min(cores or 1, MAX_WORKERS)
     size = min(BATCH, len(jobs) // workers + 1)
-    marks: dict[int, Marks] = {}
+    marks: list[Marks | None] = [None] * len(jobs)
     waiting: dict[Future[list[Marks] | None], range] = {}
-    failure = f"Reading it took more than {SECONDS} seconds or too much memory, or crashed."
-    with tempfile.TemporaryDirectory(prefix="tutor-", ignore_cleanup_errors=True) as scratch:
-        pool = ThreadPoolExecutor(workers)
+    pool = ThreadPoolExecutor(workers)
 
-        def submit(batch: range) -> None:
-            order = rubric.text, rubric.file, scratch, latest, [jobs[index] for index in batch]
-            waiting[pool.submit(_ask, pickle.dumps(order))] = batch
+    def submit(batch: range) -> None:
+        order = *setup, jobs[batch.start : batch.stop]
+        waiting[pool.submit(_ask, pickle.dumps(order))] = batch
 
-        try:
-            for start in range(0, len(jobs), size):
-                submit(range(len(jobs))[start : start + size])
-            while waiting:
-                for future in wait(waiting, return_when=FIRST_COMPLETED).done:
-                    batch, answer = waiting.pop(future), future.result()
-                    if answer or len(batch) == 1:
-                        marks |= zip(batch, answer or [no_marks(rubric, failure)], strict=True)
-                        advance(len(batch))
-                    else:
-                        for index in batch:  # alone, to find the one at fault
-                            submit(range(index, index + 1))
-        finally:
-            pool.shutdown(cancel_futures=True)
-    return [marks[index] for index in range(len(jobs))]
+    try:
+        for start in range(0, len(jobs), size):
+            submit(range(len(jobs))[start : start + size])
+        while waiting:
+            for future in wait(waiting, return_when=FIRST_COMPLETED).done:
+                batch, answer = waiting.pop(future), future.result()
+                if answer or len(batch) == 1:
+                    for index, one in zip(batch, answer or [], strict=False):
+                        marks[index] = one
+                    advance(len(batch))
+                else:
+                    for index in batch:  # alone, to find the one at fault
+                        submit(range(index, index + 1))
+    finally:
+        pool.shutdown(cancel_futures=True)
+    return marks
 
 
 def _ask(order: bytes) -> list[Marks] | None:
