@@ -8,6 +8,7 @@
 #' @param log_dir The folder that it wrote to.
 #' @param ... Must be empty, so that the options are named.
 #' @param rubric A rubric file of your own, in place of the lesson's.
+#' @param locale `"ko"`, `"ru"` or `"es"`, to translate a lesson's hints.
 #' @return A list that prints what passed, what is missing and a hint. Its fields are `exercise`,
 #'   `title`, `passed`, `checks` (a data frame with `check`, `passed` and `found`), `problem` (why
 #'   there was nothing to check), `hint`, and the marks so far as `score` and `max_score`.
@@ -19,14 +20,15 @@
 #' result$passed
 #' }
 #' @export
-check_exercise <- function(exercise, log_dir, ..., rubric = NULL) {
+check_exercise <- function(exercise, log_dir, ..., rubric = NULL, locale = NULL) {
   check_no_dots(...)
   exercise <- one_text(exercise)
   log_dir <- one_path(log_dir)
   rubric <- optional(rubric, one_path)
+  locale <- optional(locale, one_text)
   result <- with_tutor_errors(python_module("tutor.classroom.lessons.exercise")$check_exercise(
     exercise, log_dir,
-    rubric = rubric
+    rubric = rubric, locale = locale
   ))
   column <- function(name, type) vapply(result$checks, function(check) check[[name]], type)
   checks <- data.frame(
@@ -40,11 +42,6 @@ check_exercise <- function(exercise, log_dir, ..., rubric = NULL) {
     ),
     text = reticulate::py_repr(result), html = result$`_repr_html_`(), class = "tutor_exercise"
   )
-}
-
-one_value <- function(x, name = deparse(substitute(x))) {
-  if (!is.atomic(x) || length(x) != 1 || is.na(x)) abort("`", name, "` must be one value.")
-  enc2utf8(as.character(x))
 }
 
 #' @export

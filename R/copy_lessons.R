@@ -10,6 +10,8 @@
 #' @param format `"ipynb"` for Jupyter, or `"qmd"` for Quarto and RStudio.
 #' @param install_from The address from which a notebook installs tutor when it is on Colab: that
 #'   of its git repository, of a `.zip` or `.tar.gz` of that, or a whole path.
+#' @param locale `"ko"`, `"ru"` or `"es"`, for translated lessons, with the glossary and the first
+#'   steps.
 #' @return The paths of the files that are new.
 #' @examples
 #' \donttest{
@@ -17,11 +19,12 @@
 #' }
 #' @export
 copy_lessons <- function(dir, language = NULL, solutions = FALSE, format = "ipynb",
-                         install_from = NULL) {
+                         install_from = NULL, locale = NULL) {
   arguments <- list(
     one_path(dir),
     language = optional(language, one_text), solutions = one_flag(solutions),
-    format = one_text(format), install_from = optional(install_from, one_path)
+    format = one_text(format), install_from = optional(install_from, one_path),
+    locale = optional(locale, one_text)
   )
   module <- python_module("tutor.classroom.lessons.handout")
   vapply(with_tutor_errors(do.call(module$copy_lessons, arguments)), reticulate::py_str, "")

@@ -33,7 +33,8 @@ exercises:
       - best_run: "*/validation"
         by: {highest: accuracy}
         scalar: accuracy
-        last: {at_least: 0.8, at_most: 1}
+        last: {at_least: 0.75, at_most: 1}
+        says: the best run reaches a validation accuracy of 75%
         hint: One of the rates should do well. Is the middle one 0.01?
         worth: 2
       - run: high/train

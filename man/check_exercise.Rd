@@ -4,7 +4,7 @@
 \alias{check_exercise}
 \title{Check an exercise}
 \usage{
-check_exercise(exercise, log_dir, ..., rubric = NULL)
+check_exercise(exercise, log_dir, ..., rubric = NULL, locale = NULL)
 }
 \arguments{
 \item{exercise}{The exercise's name, such as \code{"3.2"}.}
@@ -14,6 +14,8 @@ check_exercise(exercise, log_dir, ..., rubric = NULL)
 \item{...}{Must be empty, so that the options are named.}
 
 \item{rubric}{A rubric file of your own, in place of the lesson's.}
+
+\item{locale}{\code{"ko"}, \code{"ru"} or \code{"es"}, to translate a lesson's hints.}
 }
 \value{
 A list that prints what passed, what is missing and a hint. Its fields are \code{exercise},

@@ -9,7 +9,8 @@ copy_lessons(
   language = NULL,
   solutions = FALSE,
   format = "ipynb",
-  install_from = NULL
+  install_from = NULL,
+  locale = NULL
 )
 }
 \arguments{
@@ -24,6 +25,9 @@ copy_lessons(
 
 \item{install_from}{The address from which a notebook installs tutor when it is on Colab: that
 of its git repository, of a \code{.zip} or \code{.tar.gz} of that, or a whole path.}
+
+\item{locale}{\code{"ko"}, \code{"ru"} or \code{"es"}, for translated lessons, with the glossary and the first
+steps.}
 }
 \value{
 The paths of the files that are new.

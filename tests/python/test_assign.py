@@ -15,7 +15,7 @@ import pytest
 from class_work import files_of
 from demos import ROOT
 from event_files import scalars, write_events
-from tutor import TutorError, build_assignment, check_exercise, copy_lessons
+from tutor import TutorError, build_assignment, check_exercise, copy_lessons, grade_submissions
 from tutor.classroom.lessons.kernels import run_cells
 from tutor.classroom.lessons.source import Block
 from tutor.cli import main
@@ -108,7 +108,14 @@ def test_a_student_hands_in_and_the_hidden_check_decides(built):
     assert run_cells(cells, "python", Path.cwd(), go_on=False) is None
     seen = check_exercise("decay", "logs/decay", rubric="hw 1.yml")
     assert (seen.passed, seen.score, seen.max_score) == (True, 2, 6)
-    assert Path("hw 1.zip").exists()
+    Path("class").mkdir()
+    Path("hw 1.zip").rename("class/student_01.zip")
+    write_events("class/student_02/logs/decay", scalars("loss", [7.77, 3.885, 1.94, 0.97]))
+    grades = grade_submissions("class", rubric=built / "instructor/hw 1.yml")
+    assert list(grades["score"]) == [2, 5]
+    for wrong in (built / "hw 1.yml", "hw 1.yml"):
+        with pytest.raises(TutorError, match="instructor/"):
+            grade_submissions("class", rubric=wrong)
 
 
 @pytest.mark.slow

@@ -5,11 +5,13 @@ import argparse
 from tutor.classroom.lessons.handout import copy_lessons
 from tutor.classroom.lessons.notebooks import FORMATS
 from tutor.classroom.lessons.source import LANGUAGES, lesson_paths
+from tutor.classroom.lessons.translation import LOCALES
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("dir", metavar="DIR", help="the folder; files already there are kept")
     parser.add_argument("--solutions", action="store_true", help="the solved lessons instead")
+    parser.add_argument("--locale", type=str.lower, choices=LOCALES, help="default: English")
     add_notebook_arguments(parser)
 
 
@@ -27,9 +29,13 @@ def run(args: argparse.Namespace) -> int:
         solutions=args.solutions,
         format=args.format,
         install_from=args.install_from,
+        locale=args.locale,
     )
     for path in written:
         print(path)
-    kept = len(lesson_paths()) * (1 if args.language else len(LANGUAGES)) - len(written)
-    print(f"New lessons: {len(written)}. Already there, and left as they are: {kept}.")
+    new = sum(path.suffix == f".{args.format}" for path in written)
+    kept = len(lesson_paths()) * (1 if args.language else len(LANGUAGES)) - new
+    print(f"New lessons: {new}. Already there, and left as they are: {kept}.")
+    if kept and (args.locale or args.install_from):
+        print("To get those with another locale or address, choose a new folder.")
     return 0

@@ -121,7 +121,6 @@ def _copy_example(source: Path) -> None:
             raise TutorError(printable(f"{path} is in use. Give the example a new name, in .md."))
     for path, text in texts.items():
         try:
-            path.parent.mkdir(parents=True, exist_ok=True)
             write_if_absent(path, text)
         except OSError as error:
             raise TutorError(printable(f"Cannot write {path}: {error.strerror}.")) from None

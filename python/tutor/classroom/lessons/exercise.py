@@ -23,12 +23,14 @@ def check_exercise(
     log_dir: PathLike,
     *,
     rubric: PathLike | None = None,
+    locale: str | None = None,
 ) -> ExerciseResult:
     """Check an exercise's log, as in `check_exercise("3.2", "logs/3.2")`.
 
     The result shows what passed, what is missing, a hint, and when the log was written.
     `.passed` is the verdict, and `.score` the marks so far out of `.max_score`.
     Unsolved or missing work is no error. `rubric` names a rubric file of your own.
+    `locale`, such as "ko", translates a lesson's hints.
     """
     name, folder = one_text(exercise, "exercise"), one_path(log_dir, "log_dir")
     numbered = NUMBERED.fullmatch(name)
@@ -42,8 +44,19 @@ def check_exercise(
 
     recover(folder)
     age, unchanged = age_of(name, folder)
-    result = check_folder(exercises[name], log_dir)
+    chosen = exercises[name] if locale is None else _translated(exercises[name], locale)
+    result = check_folder(chosen, log_dir)
     return replace(result, age=age, unchanged=unchanged, is_brief=True)
+
+
+def _translated(exercise: Exercise, locale: str) -> Exercise:
+    from tutor.classroom.lessons.translation import Translator
+
+    into = Translator(locale).paragraph
+    checks = [replace(c, says=into(c.says), hint=into(c.hint)) for c in exercise.all_checks]
+    return replace(
+        exercise, title=into(exercise.title), hint=into(exercise.hint), all_checks=checks
+    )
 
 
 def check_folder(exercise: Exercise, log_dir: PathLike) -> ExerciseResult:

@@ -176,6 +176,8 @@ def _pack(
         notes.append(f"Passed in your earlier hand-in, but not in this one: {', '.join(lost)}.")
     if later := [name for name, result in results.items() if not result.is_judged]:
         notes.append(f"Your instructor will mark: {', '.join(later)}")
+    if any(result.withheld is not None for result in results.values()):
+        notes.append("Your instructor has more checks, which may change your marks.")
     today = [file for file in files.values() if file.is_relative_to(root)]
     notes.append(_about(notebook, today, scratch))
     passed = {name: result.passed for name, result in results.items() if result.is_judged}

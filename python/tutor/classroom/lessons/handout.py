@@ -1,5 +1,6 @@
 """Hands out the lessons."""
 
+import logging
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -8,7 +9,9 @@ from tutor.arguments import PathLike, one_flag, one_path
 from tutor.classroom.lessons.colab import checked_address, colab_cell
 from tutor.classroom.lessons.notebooks import FORMATS, edition
 from tutor.classroom.lessons.source import LANGUAGES, Block, lesson_paths, read_lesson
+from tutor.classroom.lessons.translation import PAGES, Translator
 from tutor.errors import TutorError
+from tutor.text import count
 
 
 def copy_lessons(
@@ -18,6 +21,7 @@ def copy_lessons(
     solutions: bool = False,
     format: str = "ipynb",
     install_from: str | None = None,
+    locale: str | None = None,
 ) -> list[Path]:
     """Put the lessons in `dir/python` and `dir/r`, and return the files that are new.
 
@@ -30,6 +34,7 @@ def copy_lessons(
             `dir/r-solutions`, where running them cannot replace the student's own logs.
         format: "ipynb" for Jupyter, or "qmd" for Quarto and RStudio.
         install_from: The address from which a notebook installs tutor when it is on Colab.
+        locale: "ko", "ru" or "es", for translated lessons, with the glossary and first steps.
     """
     root, solutions = one_path(dir, "dir"), one_flag(solutions, "solutions")
     languages = chosen_languages(language, format)
@@ -37,22 +42,29 @@ def copy_lessons(
     lessons = [read_lesson(path) for path in lesson_paths()]
     if not lessons:
         raise TutorError(f"The lessons are missing from {bundled.NOTEBOOKS}. Reinstall tutor.")
-    written = []
+    texts: dict[Path, str] = {}
+    pages: dict[Path, str] = {}
+    if locale is not None:
+        translator = Translator(locale)
+        lessons = [translator.lesson(lesson) for lesson in lessons]
+        pages = {root / name: (bundled.DOCS / name).read_text("utf-8") for name in PAGES}
+        pages = {path: translator.page(text) for path, text in pages.items()}
+        if translator.missing:
+            missing = count(len(translator.missing), "paragraph")
+            logging.getLogger("tutor").warning(f"Not translated yet, and in English: {missing}.")
     for chosen in languages:
         folder = root / (f"{chosen}-solutions" if solutions else chosen)
-        try:
-            folder.mkdir(parents=True, exist_ok=True)
-            for lesson in lessons:
-                path = folder / f"{lesson.name}.{format}"
-                cells = edition(lesson, chosen, solutions=solutions)
-                if write_if_absent(path, notebook_text(cells, chosen, format, address, {})):
-                    written.append(path)
-        except OSError as error:
-            raise TutorError(
-                f"Cannot put the lessons in {str(folder)!r}: {error.strerror}. "
-                "Choose a folder that you can write to, on a disk with room."
-            ) from None
-    return written
+        for lesson in lessons:
+            cells = edition(lesson, chosen, solutions=solutions, locale=locale)
+            text = notebook_text(cells, chosen, format, address, {})
+            texts[folder / f"{lesson.name}.{format}"] = text
+    try:
+        return [path for path, text in (texts | pages).items() if write_if_absent(path, text)]
+    except OSError as error:
+        raise TutorError(
+            f"Cannot put the lessons in {str(root)!r}: {error.strerror}. "
+            "Choose a folder that you can write to, on a disk with room."
+        ) from None
 
 
 def chosen_languages(language: str | None, format: str) -> list[str]:
@@ -75,6 +87,7 @@ def notebook_text(
 
 
 def write_if_absent(path: Path, text: str) -> bool:
+    path.parent.mkdir(parents=True, exist_ok=True)
     try:
         file = path.open("xb")
     except FileExistsError:

@@ -14,7 +14,7 @@ KERNELS = {
     "python": {"name": "python3", "display_name": "Python 3", "language": "python"},
     "r": {"name": "ir", "display_name": "R", "language": "R"},
 }
-_CHOICE = re.compile(r"\{\{(.*?)\|\|(.*?)\}\}", re.DOTALL)  # {{for Python||for R}}
+CHOICE = re.compile(r"\{\{(.*?)\|\|(.*?)\}\}", re.DOTALL)  # {{for Python||for R}}
 
 
 def edition(
@@ -23,10 +23,11 @@ def edition(
     *,
     solutions: bool = False,
     folders: Mapping[str, str] | None = None,
+    locale: str | None = None,
 ) -> list[Block]:
     """The cells that one reader sees, with a check after each exercise.
 
-    `folders` is for exercises whose log is not in `logs/NAME`.
+    `folders` is for exercises whose log is not in `logs/NAME`. `locale` is for the checks' hints.
     """
     cells: list[Block] = []
     for block in lesson.blocks:
@@ -35,7 +36,7 @@ def edition(
         if block.role not in (None, "solution" if solutions else "starter"):
             continue
         if not block.is_code:
-            text = _CHOICE.sub(rf"\{LANGUAGES.index(language) + 1}", block.text)
+            text = CHOICE.sub(rf"\{LANGUAGES.index(language) + 1}", block.text)
             if block.exercise:  # a cell of prose that the student writes
                 cells.append(replace(block, text=text))
                 continue
@@ -47,7 +48,10 @@ def edition(
         if block.exercise:
             function = "tutor.check_exercise" if language == "python" else "check_exercise"
             folder = (folders or {}).get(block.exercise, f"logs/{block.exercise}")
-            check = f"{function}({quoted(block.exercise)}, {quoted(folder)})"
+            option = (
+                f", locale{' = ' if language == 'r' else '='}{quoted(locale)}" if locale else ""
+            )
+            check = f"{function}({quoted(block.exercise)}, {quoted(folder)}{option})"
             cells.append(replace(block, text=check, role=None))
     return cells
 

@@ -72,14 +72,10 @@ class Rubric:
                     )
 
 
-def load_rubric(
-    lesson: int | str | None, rubric: PathLike | None, encoding: str | None = None
-) -> Rubric:
+def load_rubric(lesson: int | str | None, rubric: PathLike | None) -> Rubric:
     """The instructor's own file if one is named, or else the lesson's."""
     if rubric is not None:
-        return parse_rubric(
-            read_text(one_path(rubric, "rubric"), "rubric", encoding), os.fspath(rubric)
-        )
+        return parse_rubric(read_text(one_path(rubric, "rubric"), "rubric"), os.fspath(rubric))
     files = {int(path.stem): path for path in (bundled.NOTEBOOKS / "rubrics").glob("[0-9]*.yml")}
     number = lesson_number(lesson)
     if number not in files:
