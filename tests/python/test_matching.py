@@ -106,6 +106,13 @@ def test_sections(check, ending, has_roster):
     check({path + ending: path[-4:] for path in paths}, roster=roster)
 
 
+def test_sections_and_downloads_under_any_name(tmp_path):
+    files = dict.fromkeys(["Montag/s1/", "Montag/s2/", "Montag/s3/", "Freitag/s4/", "s5.zip"])
+    files["Abgaben.zip"] = zipped({"s6.zip": packed(), "cs_101_20270007.zip": packed()})
+    found = whose(lay_out(tmp_path / "class", files | {"20270007.zip": None}), tmp_path / "out")
+    assert set(found.values()) == {"s1", "s2", "s3", "s4", "s5", "s6", "20270007"}
+
+
 def test_folders_of_runs_and_tries_are_no_sections(tmp_path):
     paths = ["s1/adam/", "s1/sgd/", "s2/adam/", "s2/sgd/", "s3/old/", "s3/new/", "s4/mine/"]
     found = whose(lay_out(tmp_path / "class", dict.fromkeys(paths)), tmp_path / "out")

@@ -89,7 +89,7 @@ def name_keys(name: str) -> set[str]:
 
 
 def is_filler(word: str, more: Collection[str] = ()) -> bool:
-    stem = word.rstrip("0123456789")
+    stem = word.rstrip("0123456789") if word != "v" else ""  # v2 is a version, and V an initial
     return word in more or stem in _WORK_WORDS or stem in SECTION_WORDS
 
 

@@ -33,12 +33,15 @@ class Sections:
         verdicts = {one: self._verdict(one, names[one]) for one in siblings}
         crowded = sum(len(found) for found in names.values() if len(found) > 1)
         singles = [one for one in siblings if one.has_logs and not (verdicts[one] or names[one])]
+        is_crowded = crowded > 2 * len(singles)
+        are_all_sections = is_crowded and not any(one.is_folder for one in singles)
         for one, found in names.items():
             if verdicts[one] is None and len(found) > 1:
-                verdicts[one] = not one.holds_logs and crowded > 2 * len(singles)
+                is_zip_of_zips = not any(part.is_folder for part in [one, *one.inner])
+                verdicts[one] = not one.holds_logs and (is_zip_of_zips or is_crowded)
                 one.may_be_several = not verdicts[one]
             elif verdicts[one] is None and found and one.is_folder:  # a section of one
-                verdicts[one] = bool(crowded) and _is_letter(one.label)
+                verdicts[one] = bool(crowded) and (_is_letter(one.label) or are_all_sections)
         return [part for one in siblings for part in (one.inner if verdicts[one] else [one])]
 
     def _verdict(self, one: Submission, names: set[str]) -> bool | None:

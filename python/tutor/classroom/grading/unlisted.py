@@ -109,7 +109,7 @@ class _Students:
         turned = name_keys(" ".join(parts)) if not any(map(str.isdigit, parts)) else set()
         numbers = [word for word in words(label) if re.fullmatch(r"\d{5,}", word)]
         keys = [key(label), key(parts), *sorted(turned), key(re.sub(r"[- ]\d$", "", label))]
-        keys += [k for k in map(key, numbers) if k in self.given_ids.values()]
+        keys += map(key, numbers)
         return next(filter(None, map(self.by_key.get, keys)), [])
 
     def _differs(self, student: Student, number: str) -> bool:
