@@ -1,8 +1,8 @@
 #' Start TensorBoard
 #'
 #' Starts the real TensorBoard on this computer and waits until it answers. It shows inline in
-#' a Jupyter notebook, and in RStudio's viewer. It runs until you stop it or R ends. A second
-#' call for a folder reuses its server.
+#' a Jupyter notebook, on Colab, and in RStudio's viewer. It runs until you stop it or R ends. A
+#' second call for a folder keeps its address, and shows the files as they are now.
 #'
 #' @param log_dir The folder to show, which may still be empty; or one event file, or a zip.
 #' @param ... Must be empty: give the options by name.
@@ -23,10 +23,14 @@
 launch_board <- function(log_dir, ..., port = 0, timeout = 60, all_points = FALSE,
                          python_loader = FALSE) {
   check_no_dots(...)
-  server <- with_tutor_errors(python_module("tutor.board.launch")$launch_board(
-    log_path(log_dir, "log_dir"),
-    port = port, timeout = timeout, all_points = all_points, python_loader = python_loader
-  ))
+  log_dir <- one_path(log_dir)
+  options <- list(
+    port = one_whole(port, 0, 65535), timeout = one_number(timeout, 0.01),
+    all_points = one_flag(all_points), python_loader = one_flag(python_loader)
+  )
+  server <- with_tutor_errors(
+    do.call(python_module("tutor.board.launch")$launch_board, c(log_dir, options))
+  )
   board <- structure(
     list(
       url = server$url, port = server$port, log_dir = reticulate::py_str(server$log_dir),
@@ -34,13 +38,14 @@ launch_board <- function(log_dir, ..., port = 0, timeout = 60, all_points = FALS
     ),
     class = "tutor_board"
   )
-  show_board(board)
+  show_board(board, log_dir)
   invisible(board)
 }
 
-show_board <- function(board) {
+show_board <- function(board, log_dir) {
   if (isTRUE(getOption("jupyter.in_kernel"))) {
-    IRdisplay::display_html(python_module("tutor.board.frame")$frame_html(board$port))
+    frame_html <- python_module("tutor.board.frame")$frame_html
+    IRdisplay::display_html(frame_html(board$port, log_dir, "tutor::launch_board"))
   } else {
     message("TensorBoard is at ", board$url)
     viewer <- getOption("viewer") # RStudio and Positron set it

@@ -31,8 +31,8 @@ Invisibly, a list with \code{url}, \code{port}, \code{log_dir} and the function 
 }
 \description{
 Starts the real TensorBoard on this computer and waits until it answers. It shows inline in
-a Jupyter notebook, and in RStudio's viewer. It runs until you stop it or R ends. A second
-call for a folder reuses its server.
+a Jupyter notebook, on Colab, and in RStudio's viewer. It runs until you stop it or R ends. A
+second call for a folder keeps its address, and shows the files as they are now.
 }
 \examples{
 \donttest{

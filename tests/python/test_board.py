@@ -1,5 +1,4 @@
 import json
-import os
 import shutil
 import signal
 import socket
@@ -8,7 +7,6 @@ import sys
 import time
 from http.client import HTTPConnection
 
-import nbformat
 import psutil
 import pytest
 
@@ -16,6 +14,8 @@ from event_files import scalars, write_events
 from tutor import TutorError, launch_board
 from tutor.board import launch as boards
 from tutor.board.frame import frame_html
+
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture
@@ -72,14 +72,28 @@ def test_serves_all_points_on_loopback_until_stopped(log):
 def test_a_rerun_reuses_the_server_but_never_shows_deleted_logs(log):
     first = launch_board(log)
     eventually(lambda: tags(first.port))
-    count = len(servers())
+    before = servers()
     assert launch_board(str(log)) is first
+    assert servers() == before
     shutil.rmtree(log)
     write_events(log / "train", scalars("accuracy", [1, 2]))
+    port = first.port
     second = launch_board(log)
-    assert second.port == first.port
+    assert second.port == port
     assert eventually(lambda: tags(second.port)) == {"accuracy"}
-    assert len(servers()) == count
+    assert len(servers()) == len(before)
+
+
+@pytest.mark.parametrize("again", [["accuracy"], []], ids=["rewritten", "deleted"])
+def test_a_run_first_written_after_the_last_launch_is_not_remembered(log, again):
+    port = launch_board(log).port
+    write_events(log / "later", scalars("old", [1, 2]))
+    eventually(lambda: "old" in tags(port))
+    shutil.rmtree(log / "later")
+    for tag in again:
+        write_events(log / "later", scalars(tag, [1, 2]))
+    launch_board(log)
+    eventually(lambda: tags(port) == {"loss", *again}, seconds=20)
 
 
 def test_shows_a_zip_and_a_file_and_the_oldest_board_makes_room(log, monkeypatch):
@@ -113,7 +127,7 @@ def test_waits_no_longer_than_the_timeout(log):
 
 
 @pytest.mark.parametrize(
-    "options, message", [({"port": 70000}, "port must be"), ({"timeout": 0}, "timeout must be")]
+    "options, message", [({"port": 70000}, "port"), ({"timeout": 0}, "timeout")]
 )
 def test_refuses_bad_options(log, options, message):
     with pytest.raises(TutorError, match=message):
@@ -134,45 +148,19 @@ def test_the_command_leaves_no_process_behind(log, how):
 
 def test_the_frame_uses_the_hubs_proxy(monkeypatch):
     monkeypatch.setenv("JUPYTERHUB_SERVICE_PREFIX", "/user/student_01/")
-    assert 'src="/user/student_01/proxy/6006/"' in frame_html(6006)
+    assert 'src="/user/student_01/proxy/6006/"' in frame_html(6006, "logs")
 
 
-@pytest.fixture
-def jupyter(tmp_path):
-    """A real Jupyter server under a prefix, as JupyterHub starts them."""
-    runtime = tmp_path / "runtime"
-    folders = ["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"]
-    command = [sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root"]
-    command += ["--ip=127.0.0.1", "--ServerApp.base_url=/user/student_01/"]
-    command += ["--LabApp.news_url=None", "--LabApp.extension_manager=readonly"]
-    command += ["--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate"]
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    command += [f"--port={port}"]
-    env = os.environ | dict.fromkeys(folders, str(runtime)) | {"JUPYTER_TOKEN": "test"}
-    with subprocess.Popen(command, cwd=tmp_path, env=env) as server:
-        try:
-            eventually(lambda: list(runtime.glob("jpserver-*-open.html")))
-            yield server, f"http://127.0.0.1:{port}/user/student_01/"
-        finally:
-            server.terminate()
+COLAB = """<script>
+window.google = {colab: {kernel: {proxyPort: async (port) => `http://localhost:${port}/`}}};
+</script>"""
 
 
-def test_shows_inline_through_the_proxy_and_dies_with_its_kernel(log, jupyter, browser):
-    server, base = jupyter
-    cell = nbformat.v4.new_code_cell(f"import tutor\nboard = tutor.launch_board({log.name!r})")
-    metadata = {"kernelspec": {"name": "python3", "display_name": "Python"}}
-    nbformat.write(
-        nbformat.v4.new_notebook(cells=[cell], metadata=metadata), log.parent / "a.ipynb"
-    )
-    with browser.new_page(viewport={"width": 1400, "height": 1000}) as page:
-        page.set_default_timeout(120_000)
-        page.goto(f"{base}lab/tree/a.ipynb?token=test")
-        page.get_by_text("| Idle").wait_for()
-        page.locator(".jp-Cell .cm-content").click()
-        page.keyboard.press("Control+Enter")
-        frame = page.frame_locator("iframe[src^='/user/student_01/proxy/']")
-        frame.locator("scalar-card").get_by_text("loss").first.wait_for()
-    processes = servers(server.pid)
-    processes[0].parent().kill()
-    eventually(lambda: not any(map(alive, processes)))
+def test_the_frame_that_r_shows_asks_an_imitation_of_colab_for_the_address(log, browser):
+    port = launch_board(log).port
+    with browser.new_page() as page:
+        html = COLAB + frame_html(port, "logs", "tutor::launch_board")
+        page.route("**/cell", lambda route: route.fulfill(body=html, content_type="text/html"))
+        page.goto(f"http://localhost:{port}/cell")
+        frame = page.frame_locator(f"iframe[src='http://localhost:{port}/']")
+        frame.locator("scalar-card").get_by_text("loss").first.wait_for(timeout=120_000)

@@ -8,20 +8,23 @@ import subprocess
 import sys
 import tempfile
 import time
-import zipfile
 from contextlib import closing, suppress
 from http.client import HTTPConnection, HTTPException
 from pathlib import Path
 
 import psutil
 
+from tutor.arguments import PathLike, one_flag, one_number, one_path, one_whole
 from tutor.board.frame import show_in_notebook
-from tutor.checks.diagnose.notes import SAMPLE_SIZES
+from tutor.checks.diagnose.sampling import SAMPLE_SIZES
 from tutor.checks.nearby import no_logs_error
 from tutor.errors import TutorError
+from tutor.logs.reader import is_zip
 from tutor.logs.zips import zip_sources
 
 MAX_BOARDS = 8
+# Without reload_multifile, the Python loader follows only the newest file of each run.
+FLAGS = ["--host=127.0.0.1", "--reload_interval=1", "--reload_multifile=true"]
 # A count of 0 is documented to mean "all", but then the dashboards draw nothing.
 ALL_POINTS = "--samples_per_plugin=" + ",".join(f"{name}=10000000" for name in SAMPLE_SIZES)
 
@@ -33,15 +36,21 @@ class Board:
 
     def __init__(self, log_dir: Path, flags: list[str], port: int, timeout: float) -> None:
         self.log_dir = log_dir
-        self._files = _file_sizes(log_dir)
-        self._copy = None if log_dir.is_dir() else _unpacked(log_dir)
-        folder = self._copy.name if self._copy else log_dir
+        self._flags = flags
+        self._start(port, timeout)
+
+    def _start(self, port: int, timeout: float) -> None:
+        self._seen = _state(self.log_dir)
+        self._copy = None if self.log_dir.is_dir() else _unpacked(self.log_dir)
+        folder = Path(self._copy.name) if self._copy else self.log_dir
         self._output = tempfile.TemporaryFile("a+b")  # noqa: SIM115 (a full pipe would block it)
-        needs_tensorflow = "--load_fast=false" in flags or _has_projector(self._files)
+        # The embedding projector needs TensorFlow to read checkpoints.
+        has_projector = any(folder.rglob("projector_config.pbtxt"))
+        needs_tensorflow = "--load_fast=false" in self._flags or has_projector
         script = str(Path(__file__).with_name("server.py"))
         self._process = subprocess.Popen(
-            [sys.executable, "-P", script, str(os.getpid()), str(needs_tensorflow), *flags]
-            + [f"--logdir={folder}", "--host=127.0.0.1", f"--port={port}", "--reload_interval=1"],
+            [sys.executable, "-P", script, str(os.getpid()), str(needs_tensorflow)]
+            + [f"--logdir={folder}", f"--port={port}", *FLAGS, *self._flags],
             stdin=subprocess.DEVNULL,
             stdout=self._output,
             stderr=subprocess.STDOUT,
@@ -95,16 +104,16 @@ class Board:
         fix = "Leave out the port" if "bind to port" in self._said() else "Run `tutor doctor`"
         raise TutorError(f"TensorBoard failed to start. {fix}. It said:{self._last_words()}")
 
-    def _can_go_on(self) -> bool:
-        """TensorBoard follows files that grow, but goes on showing those that were deleted."""
-        before, now = self._files, _file_sizes(self.log_dir)
-        self._files = now
-        kept = not self._copy and all(now.get(file, -1) >= size for file, size in before.items())
-        return kept and _has_projector(before) == _has_projector(now) and self._running()
+    def _refresh(self, port: int, timeout: float) -> None:
+        """TensorBoard never forgets what it has read, so any change to the files restarts it."""
+        if not (self._running() and port in (0, self.port) and self._seen == _state(self.log_dir)):
+            self.stop()
+            # The same port keeps the frames of earlier cells alive.
+            self._start(port or (0 if _answers(self.port) else self.port), timeout)
 
 
 def launch_board(
-    log_dir: str | os.PathLike[str],
+    log_dir: PathLike,
     *,
     port: int = 0,
     timeout: float = 60,
@@ -113,7 +122,8 @@ def launch_board(
 ) -> Board:
     """Start TensorBoard on this computer, and show it if this is a notebook.
 
-    It runs until `stop()`, or until Python ends. A second call for a folder reuses its server.
+    It runs until `stop()`, or until Python ends. A second call for a folder gives the same board,
+    which then shows the files as they are now.
 
     Args:
         log_dir: the folder to show, which may still be empty; or one event file, or a zip.
@@ -122,24 +132,20 @@ def launch_board(
         all_points: show every point, in place of TensorBoard's sample.
         python_loader: use TensorBoard's Python loader, which draws repeated steps as zig-zags.
     """
-    folder = Path(log_dir).expanduser().resolve()
-    if not folder.exists():
+    path = one_path(log_dir, "log_dir")
+    port = one_whole(port, "port", 0, 65535)
+    timeout = one_number(timeout, "timeout", 0.01)
+    flags = [ALL_POINTS] * one_flag(all_points, "all_points")
+    flags += ["--load_fast=false"] * one_flag(python_loader, "python_loader")
+    if not path.exists():
         raise no_logs_error(log_dir)
-    if port not in range(65536):
-        raise TutorError(f"The port must be a whole number from 0 to 65535, not {port!r}.")
-    if not (isinstance(timeout, int | float) and timeout > 0):
-        raise TutorError(f"The timeout must be a positive number of seconds, not {timeout!r}.")
-    flags = [ALL_POINTS] * bool(all_points) + ["--load_fast=false"] * bool(python_loader)
-    key = (folder, tuple(flags))
-    board = _boards.pop(key, None)
-    if board and not (port in (0, board.port) and board._can_go_on()):
-        board.stop()
-        # The same port keeps the frames of earlier cells alive.
-        port, board = port or (0 if _answers(board.port) else board.port), None
-    _boards[key] = board = board or Board(folder, flags, int(port), timeout)
+    key = (path.resolve(), tuple(flags))
+    if board := _boards.pop(key, None):
+        board._refresh(port, timeout)
+    _boards[key] = board = board or Board(path.resolve(), flags, port, timeout)
     while len(_boards) > MAX_BOARDS:
         _boards.pop(next(iter(_boards))).stop()
-    show_in_notebook(board.port)
+    show_in_notebook(board.port, os.fspath(log_dir))
     return board
 
 
@@ -152,8 +158,8 @@ def _stop_all() -> None:
 def _unpacked(file: Path) -> "tempfile.TemporaryDirectory[str]":
     """TensorBoard reads only folders, so a zip or a lone event file is copied into one."""
     copy = tempfile.TemporaryDirectory(prefix="tutor-board-")
-    if file.suffix.lower() == ".zip" or zipfile.is_zipfile(file):
-        with zip_sources(str(file)) as sources:
+    if is_zip(file):
+        with zip_sources(str(file), everything=True) as sources:
             for source in sources:
                 target = Path(copy.name, source.path.replace(":", "_"))  # C: would leave the folder
                 target.parent.mkdir(parents=True, exist_ok=True)
@@ -167,19 +173,14 @@ def _unpacked(file: Path) -> "tempfile.TemporaryDirectory[str]":
     return copy
 
 
-def _file_sizes(log_dir: Path) -> dict[Path, int]:
-    sizes = {}
-    for folder, _, names in os.walk(log_dir):
-        for name in names:
-            if "tfevents" in name or name == "projector_config.pbtxt":
-                with suppress(OSError):
-                    sizes[Path(folder, name)] = Path(folder, name).stat().st_size
-    return sizes
-
-
-def _has_projector(files: dict[Path, int]) -> bool:
-    """The embedding projector needs TensorFlow to read checkpoints."""
-    return any(file.name == "projector_config.pbtxt" for file in files)
+def _state(log_dir: Path) -> dict[Path, tuple[int, int, int]]:
+    """Folders count too: only their times tell of a run that came and went between two looks."""
+    state = {}
+    for path in [log_dir, *log_dir.rglob("*")]:
+        with suppress(OSError):
+            status = path.stat()
+            state[path] = (status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+    return state
 
 
 def _answers(port: int) -> bool:
