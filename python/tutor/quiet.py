@@ -6,7 +6,8 @@ import re
 import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, redirect_stderr
+from typing import Any, TextIO
 
 _NOTICE = re.compile(
     r"WARNING: All log messages before absl::InitializeLog.*\n"
@@ -18,6 +19,28 @@ _NOTICE = re.compile(
 )
 
 
+class _HeldStream:
+    """Stands in for sys.stderr. A logger may keep it for good, so later it passes text on."""
+
+    def __init__(self, stream: TextIO) -> None:
+        self.stream = stream
+        self.texts: list[str] = []
+        self.holding = True
+
+    def write(self, text: str) -> int:
+        if not self.holding:
+            return self.stream.write(text)
+        self.texts.append(text)
+        return len(text)
+
+    def flush(self) -> None:
+        if not self.holding:
+            self.stream.flush()
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.stream, name)
+
+
 @contextmanager
 def without_notices() -> Iterator[None]:
     """Holds back standard error, which C++ code writes to, and passes on all but the notices."""
@@ -27,16 +50,19 @@ def without_notices() -> Iterator[None]:
     except (AttributeError, OSError):  # there is none, as in a program without a console
         yield
         return
-    with tempfile.TemporaryFile() as held:
+    # Python's own text waits too: on Windows, a console fails if it is used after dup2.
+    stand_in = _HeldStream(sys.stderr)
+    with tempfile.TemporaryFile() as held, redirect_stderr(stand_in):  # type: ignore[type-var]
         os.dup2(held.fileno(), 2)
         try:
             yield
         finally:
-            sys.stderr.flush()
             os.dup2(original, 2)
             os.close(original)
+            stand_in.holding = False
             held.seek(0)
-            sys.stderr.write(_NOTICE.sub("", held.read().decode(errors="replace")))
+            said = held.read().decode(errors="replace") + "".join(stand_in.texts)
+            stand_in.write(_NOTICE.sub("", said.replace("\r\n", "\n")))
 
 
 @functools.cache
