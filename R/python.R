@@ -43,12 +43,18 @@ as_tutor_error <- function(error) {
 # Imports a module of the Python package: the copy inside this R package if there is one, or
 # else the one on Python's own path, which is how run.py supplies a checkout's code.
 python_module <- function(name, convert = TRUE) {
-  bundled <- system.file("python", package = "tutor")
-  with_tutor_errors(
-    if (dir.exists(bundled)) {
-      reticulate::import_from_path(name, bundled, convert = convert)
-    } else {
-      reticulate::import(name, convert = convert)
-    }
-  )
+  key <- paste(name, convert)
+  if (is.null(imported[[key]])) {
+    bundled <- system.file("python", package = "tutor")
+    imported[[key]] <- with_tutor_errors(
+      if (dir.exists(bundled)) {
+        reticulate::import_from_path(name, bundled, convert = convert)
+      } else {
+        reticulate::import(name, convert = convert)
+      }
+    )
+  }
+  imported[[key]]
 }
+
+imported <- new.env()

@@ -62,18 +62,21 @@ def install_parts(env: Layout, parts: list[Part]) -> None:
     sys.path.insert(0, str(env.installers))
     from filelock import FileLock
 
-    with FileLock(env.home / "set-up.lock"):
-        for number, part in enumerate(parts, 1):
+    for number, part in enumerate(parts, 1):
+        say(f"installing {part.what} ({number} of {len(parts)})")
+        # The R package is rebuilt often and downloads nothing, so it need not wait for the rest.
+        fetches = part.folder != env.r_library
+        with FileLock(env.home / ("set-up.lock" if fetches else "r-package.lock")):
             if part.is_done():  # by another process, while this one waited
                 continue
-            say(f"installing {part.what} ({number} of {len(parts)})")
             if not part.group:
                 shutil.rmtree(part.folder, ignore_errors=True)
             with filling(env.home, part.megabytes):
                 part.install(env)
             file, text = part.mark()
             file.write_text(text)
-        shutil.rmtree(env.downloads, ignore_errors=True)
+            if fetches:
+                shutil.rmtree(env.downloads, ignore_errors=True)
 
 
 def say(text: str) -> None:

@@ -12,5 +12,7 @@ def _find(name: str, name_in_r: str) -> Path:
 
 
 DATA = _find("data", "extdata")
+DOCS = _find("docs", "docs")
 EXAMPLES = _find("examples", "examples")
 NOTEBOOKS = _find("notebooks", "notebooks")
+DEPENDENCIES = _PACKAGE / "dependencies.txt"

@@ -6,12 +6,12 @@ import subprocess
 import sys
 import venv
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 from demos import ROOT, posix_only
-from tutor import bundled, doctor
-from tutor.checkup import packages, setup
+from tutor import bundled, checkup, doctor
 
 
 def by_name(checks):
@@ -29,25 +29,27 @@ def bare_python(tmp_path):
     return shutil.which("python", path=tmp_path / "bare env" / Path(sys.executable).parent.name)
 
 
+@pytest.mark.slow
 def test_a_working_set_up():
-    checkup = doctor()
-    assert checkup.healthy, checkup
-    checks = by_name(checkup.checks)
+    result = doctor()
+    assert result.healthy, result
+    checks = by_name(result.checks)
     assert "RETICULATE_PYTHON" in checks["Python for R"].detail
     assert {"TensorFlow", "TensorFlow from R", "R kernel", "MNIST data"} <= set(checks)
-    assert str(checkup).endswith("All is well.")
+    assert str(result).endswith("All is well.")
 
 
+@pytest.mark.slow
 def test_the_command_with_no_packages_no_r_and_no_jupyter(bare_python, tmp_path):
     (tmp_path / "tensorflow.py").write_text("raise SystemExit('a student file')")
     env = {**os.environ, "PATH": str(tmp_path), "PYTHONPATH": str(ROOT / "python")}
     command = [bare_python, "-m", "tutor", "doctor"]
     result = subprocess.run(command, env=env, cwd=tmp_path, capture_output=True, text=True)
     assert (result.returncode, "Traceback" in result.stderr) == (1, False)
-    python = packages.quoted(bare_python)
+    python = checkup._quoted(bare_python)
     assert (
         "problem TensorFlow: not installed\n"
-        f"          Fix: {python} -m ensurepip && {python} -m pip install tensorflow\n"
+        f"          Fix: {python} -m ensurepip && {python} -m pip install 'tensorflow>=2.20'\n"
     ) in result.stdout
     for line in ("problem R: there is no Rscript", "note    Jupyter:", "my_tensorflow.py"):
         assert line in result.stdout
@@ -55,73 +57,85 @@ def test_the_command_with_no_packages_no_r_and_no_jupyter(bare_python, tmp_path)
     assert not re.search(r"install.* (tensorboard-)?tutor\b", result.stdout)
 
 
+LOST = "raise ModuleNotFoundError(\"No module named 'pkg_resources'\")"
+
+
 @pytest.mark.parametrize(
-    "code, detail",
+    "build, code, detail, fix",
     [
-        ("raise ImportError('DLL load failed')", "broken: ImportError: DLL load failed"),
-        ("import os; os._exit(3)", "broken: it crashed with status 3"),
-        pytest.param("import os; os.kill(os.getpid(), 4)", "needs AVX", marks=posix_only),
-        (
-            "from unittest.mock import MagicMock as M; __version__ = '2.9.1'; config = M()\n"
-            "def add(a, b): return a + b",
-            "2.9.1 with no GPU is too old",
+        ("tensorflow 2.22", "raise ImportError('DLL load failed')", "DLL load", "flow==2.22"),
+        ("tensorflow_cpu 2.22", "import os; os._exit(3)", "status 3", "tensorflow-cpu==2.22"),
+        ("tensorflow 2.9.1", "", "2.9.1", "tensorflow>=2.20"),
+        ("keras 2.15.0", "", "2.15.0", "keras>=3"),
+        ("tensorboard 2.20.0", LOST, "pkg_resources", "setuptools<82"),
+        ("pandas 3.0.0", "raise ValueError('dtype size changed')", "dtype size", "pandas==3.0.0"),
+        pytest.param(
+            "tensorflow 2.22", "import os; os.kill(os.getpid(), 4)", "AVX", "==", marks=posix_only
         ),
     ],
 )
-def test_a_broken_tensorflow(bare_python, tmp_path, monkeypatch, code, detail):
-    (tmp_path / "tensorflow.py").write_text(code)
+def test_a_broken_or_old_package(bare_python, tmp_path, monkeypatch, build, code, detail, fix):
+    name, version = build.split()
+    module = name.removesuffix("_cpu")
+    (tmp_path / f"{module}.py").write_text(code)
+    installed = SimpleNamespace(name=name, version=version)
+    monkeypatch.setattr(checkup, "distributions", lambda **_: [installed])
+    monkeypatch.setattr(sys, "executable", bare_python)
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
-    _, check = (c for c, _ in zip(packages.package_checks(bare_python), "12", strict=False))
-    assert (check.name, check.status) == ("TensorFlow", "problem")
-    assert detail in check.detail
-    assert re.search("install .*tensorflow", check.fix)
+    (check,) = (check for check in checkup._packages() if check.name.lower() == module)
+    assert check.status == "problem"
+    assert detail in check.detail and fix in check.fix
 
 
 def test_a_program_that_hangs(monkeypatch):
-    monkeypatch.setattr(packages, "TIMEOUT", 0.2)
+    monkeypatch.setattr(checkup, "TIMEOUT", 0.2)
     hang = "import time; time.sleep(60)"
-    assert packages.attempt(sys.executable, "-c", hang) == (False, "no answer within 0.2 s")
+    assert checkup._attempt(sys.executable, "-c", hang) == (False, "no answer within 0.2 s")
 
 
 @posix_only
 def test_a_broken_r(tmp_path, monkeypatch):
     script(tmp_path / "Rscript", "echo 'libR.so: cannot open' >&2; exit 127")
     monkeypatch.setenv("PATH", str(tmp_path))
-    (check,) = setup._r_checks()
+    (check,) = checkup._r_checks()
     assert check.detail.endswith("is broken: libR.so: cannot open")
 
 
+@pytest.mark.slow
 def test_r_without_our_package(tmp_path, monkeypatch):
     for variable in ("R_LIBS", "R_LIBS_USER"):
         monkeypatch.setenv(variable, str(tmp_path))
-    check = by_name(setup._r_checks())["R package tutor"]
+    check = by_name(checkup._r_checks())["R package tutor"]
     assert check.status == "problem"
     assert "R CMD INSTALL" in check.fix
 
 
+@pytest.mark.slow
 def test_r_chooses_another_python(bare_python, monkeypatch):
     monkeypatch.delenv("RETICULATE_PYTHON")
     monkeypatch.setenv("VIRTUAL_ENV", str(Path(bare_python).parent.parent))
-    checks = by_name(setup._r_checks())
+    checks = by_name(checkup._r_checks())
     assert "bare env" in checks["Python for R"].detail
     assert checks["Python for R"].detail.endswith("variable VIRTUAL_ENV names it")
     assert checks["TensorFlow from R"].status == "problem"
     assert "bare env" in checks["R's TensorFlow"].fix
 
 
-def test_the_bare_jupyter_command_that_nbformat_brings_is_no_problem(tmp_path, monkeypatch):
-    shutil.copy(shutil.which("jupyter"), tmp_path)
+def test_the_bare_jupyter_command_of_our_dependencies_is_no_problem(tmp_path, monkeypatch):
+    for name in ("jupyter", "jupyter-kernelspec"):
+        shutil.copy(shutil.which(name), tmp_path)
     monkeypatch.setenv("PATH", str(tmp_path))
     monkeypatch.setattr("sys.executable", str(tmp_path / "python"))
-    (check,) = setup._jupyter()
+    (check,) = checkup._jupyter()
     assert (check.status, check.detail.split(";")[0]) == ("note", "not found")
 
 
+@pytest.mark.slow
 def test_a_kernel_whose_program_is_gone(tmp_path, monkeypatch):
     (tmp_path / "kernels" / "ir").mkdir(parents=True)
     (tmp_path / "kernels" / "ir" / "kernel.json").write_text('{"argv": ["/old/R"]}')
     monkeypatch.setenv("JUPYTER_PATH", str(tmp_path))
-    check = by_name(setup._jupyter())["R kernel"]
+    check = by_name(checkup._jupyter())["R kernel"]
     assert check.detail == "'ir' starts /old/R, which is missing"
     assert "installspec" in check.fix
 
@@ -132,6 +146,6 @@ def test_damaged_data(tmp_path, monkeypatch, content):
     if content:
         (tmp_path / "t10k-images-idx3-ubyte.gz").write_bytes(content)
     monkeypatch.setattr(bundled, "DATA", tmp_path)
-    check = setup._data()
+    check = checkup._data()
     assert check.status == "problem"
     assert "t10k-images" in check.detail

@@ -25,7 +25,7 @@ test_that("a TensorFlow that kills its process is reported, and R lives", {
   path <- paste(folder, Sys.getenv("PYTHONPATH"), sep = .Platform$path.sep)
   said <- doctor_with(PYTHONPATH = path)
   expect_match(said, "because the environment variable RETICULATE_PYTHON names it")
-  expect_match(said, "problem TensorFlow: broken: .* Fix: .*--force-reinstall tensorflow==")
+  expect_match(said, "problem TensorFlow: broken: .* Fix: .*--force-reinstall tensorflow(-cpu)?==")
   expect_match(said, "ok TensorBoard: .* ok MNIST data: .* ok R kernel: .* Found 2 problems")
 })
 

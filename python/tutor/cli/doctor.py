@@ -3,7 +3,7 @@
 import argparse
 import sys
 
-from tutor.checkup.result import doctor
+from tutor.checkup import doctor
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
