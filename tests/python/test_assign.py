@@ -99,6 +99,15 @@ def test_nothing_hidden_reaches_students(built):
 
 
 @pytest.mark.slow
+def test_a_build_without_a_run_keeps_the_curves_only_while_they_hold(built):
+    shutil.copytree(built, ".", dirs_exist_ok=True)
+    for old, new, holds in [("Halving", "Halves", True), ("log(0.5)", "log(0.4)", False)]:
+        build_assignment(write_source(".", SOURCE.replace(old, new)), ".", run=False)
+        assert ("3.885" in Path("instructor/hw 1.yml").read_text()) == holds
+        assert Path("instructor/hw 1-gradescope.zip").exists() == holds
+
+
+@pytest.mark.slow
 def test_a_student_hands_in_and_the_hidden_check_decides(built):
     for name, data in files_of(built / "student/python").items():
         Path(name).write_bytes(data)
@@ -128,6 +137,8 @@ def test_the_autograder_gives_the_same_marks(built):
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", "source/venv"], check=True)
     packages = sysconfig.get_path("purelib", "venv", vars={"base": "source/venv"})
     Path(packages, "dependencies.pth").write_text(sysconfig.get_path("purelib"))
+    absent = dict.fromkeys(["tensorflow", "keras", "nbclient", "matplotlib", "pandas"])
+    Path(packages, "absent.pth").write_text(f"import sys; sys.modules.update({absent})")
     Path("source/run_autograder").rename("run_autograder")
     write_events("submission/logs/decay", scalars("loss", [7.77, 1, 1, 0]))
     subprocess.run(["bash", "run_autograder"], check=True, env=os.environ | {"PYTHONPATH": ""})

@@ -18,7 +18,7 @@ def age_of(exercise: str, folder: Path) -> tuple[str, bool]:
     if not files:
         return "", False
     written = max(files.values())[0]
-    ago = format_timedelta(max(time.time() - written, 1), locale="en")
+    ago = format_timedelta(max(round(time.time() - written), 1), locale="en")
     clock = time.strftime("%H:%M:%S on %Y-%m-%d", time.localtime(written))
     said = f"The log was written {ago} ago, at {clock}."
     advice = "If the cell failed, this is the result of an earlier attempt."

@@ -15,7 +15,7 @@ from tutor.classroom.lessons.colab import checked_address
 from tutor.classroom.lessons.gradescope import autograder_zip
 from tutor.classroom.lessons.handout import chosen_languages, notebook_text, write_if_absent
 from tutor.classroom.lessons.source import NAMES
-from tutor.classroom.lessons.trial import try_out, whole_rubric
+from tutor.classroom.lessons.trial import recorded_rubric, try_out, whole_rubric
 from tutor.classroom.rubric.check import listing
 from tutor.classroom.rubric.editions import student_edition
 from tutor.classroom.rubric.reading import Rubric
@@ -43,7 +43,7 @@ def build_assignment(
     Args:
         source: A Markdown file in the format of the lessons.
         dir: The folder, which is made if need be.
-        run: False runs nothing, and so records none of the solutions' curves.
+        run: False runs nothing, and so records no new curves of the solutions.
         rubric: The rubric. The default is the source's name with `.yml`.
         language: "python" or "r". The default is each language that the source has.
         format: "ipynb" for Jupyter, or "qmd" for Quarto and RStudio.
@@ -65,7 +65,8 @@ def build_assignment(
     if any(each.resolve().is_relative_to((root / "student").resolve()) for each in inputs[:2]):
         raise TutorError("The source or its rubric lies in student/, which students get. Move it.")
     folder = BuiltFolder(root, assignment.lesson.name, inputs, force)
-    whole = whole_rubric(assignment)
+    rubric_path = root / "instructor" / assignment.rubric_name
+    whole = (None if run else recorded_rubric(assignment, rubric_path)) or whole_rubric(assignment)
     files = _files(assignment, whole, languages, format, address)
     if run:
         folder.check(files)  # before the wait
@@ -82,7 +83,7 @@ def build_assignment(
             f"Students would also get these files, which are not from this build: {listing(strays)}"
         )
     _say(f"Give students: {root / 'student'}")
-    _say(f"Grade with the rubric: {root / 'instructor' / assignment.rubric_name}")
+    _say(f"Grade with the rubric: {rubric_path}")
     return written
 
 

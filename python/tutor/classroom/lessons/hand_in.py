@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from html import escape
 from pathlib import Path
+from typing import Any
 from urllib.parse import quote
 
 from tutor.arguments import PathLike, one_flag, one_path, one_text
@@ -138,7 +139,7 @@ def _pack(
     scratch: Path,
     notebook: Path | None,
     path: Path,
-    manifest: dict[str, object],
+    manifest: dict[str, Any],
     force: bool,
 ) -> HandIn:
     earlier_root = scratch / "before" / root.name

@@ -1,5 +1,6 @@
 """Try an assignment: its solutions must pass every check, and its starters must not."""
 
+import hashlib
 import shutil
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -30,9 +31,24 @@ def whole_rubric(assignment: Assignment, solved: Path | None = None) -> Rubric:
         if folder.is_dir() and any(check.lacks_curves for check in checks):
             logs[name] = load_log(folder)
     text = whole_edition(assignment.rubric, assignment.folders, logs)
+    text = _stamp(assignment) + text if logs else text
     if len(text.encode()) > 1_000_000:
         raise TutorError("The solution's curves make the rubric larger than 1 MB. Follow fewer.")
     return parse_rubric(text, assignment.rubric_name)
+
+
+def recorded_rubric(assignment: Assignment, path: Path) -> Rubric | None:
+    """An earlier build's, if its curves still hold because only prose has changed since."""
+    text = path.read_text("utf-8", errors="replace") if path.is_file() else ""
+    return parse_rubric(text, str(path)) if text.startswith(_stamp(assignment)) else None
+
+
+def _stamp(assignment: Assignment) -> str:
+    code = [block.text for block in assignment.lesson.blocks if block.is_code]
+    digest = hashlib.sha256(repr([assignment.rubric.text, code]).encode())
+    for path in assignment.files.values():
+        digest.update(path.read_bytes())
+    return f"# With the curves of the solutions {digest.hexdigest()[:16]}\n"
 
 
 def try_out(
@@ -121,7 +137,7 @@ def _unmet(
 def _marks(rubric: Rubric, results: dict[str, ExerciseResult]) -> str:
     by_hand = sum(c.worth or 0 for e in rubric.exercises.values() for c in e.by_hand.values())
     score = sum(result.score for result in results.values())
-    rest = f", and {by_hand:g} more are given by hand" if by_hand else ""
+    rest = f", and up to {by_hand:g} more by hand" if by_hand else ""
     return f"{score:g} of {rubric.max_score - by_hand:g} points{rest}"
 
 
