@@ -29,6 +29,11 @@ def lesson_3(logs):
     assert value["overfit/validation", "cross_entropy"].idxmin() <= 50
 
 
+def lesson_4(logs):
+    twins = logs / "original", logs / "other_language"
+    assert tutor.validate_logs(*twins, level="values").identical
+
+
 def lesson_6(logs):
     assert tutor.validate_logs(logs / "unbroken", logs / "restored", level="values").identical
     value = curves(logs)
@@ -90,4 +95,15 @@ def lesson_8_on_the_board(logs, python_loader):
     assert values["g"][-1] == 1
 
 
-CLAIMS = {3: lesson_3, 6: lesson_6, 8: lesson_8}
+def lesson_9(logs):
+    assert problems(logs / "ill") == {("train", "saturated")}
+    assert problems(logs / "healthy") == problems(logs / "cured") == set()
+    value = curves(logs)
+    assert value["healthy/validation", "accuracy", 5] > 0.9
+    assert value["ill/train", "loss", 0] > value["ill/train", "loss", 5]
+    assert value["ill/train", "loss", 5] > value["cured/train", "loss", 5]
+    twins = logs / "healthy", logs / "other_language"
+    assert tutor.validate_logs(*twins, level="values", graph=True).identical
+
+
+CLAIMS = {3: lesson_3, 4: lesson_4, 6: lesson_6, 8: lesson_8, 9: lesson_9}

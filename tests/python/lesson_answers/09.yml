@@ -7,5 +7,5 @@
   - wrong: conv2 is still padded
     r: {"16L, 3L,": '16L, 3L, padding = "same",'}
 "9.3":
-  - wrong: the layer is not named in as_module
-    python: {" extra=extra,": ""}
+  - wrong: the layer has no ReLU
+    python: {tf.nn.relu: tf.identity}
