@@ -1,6 +1,7 @@
 """Each rule on the shapes of its illness, and on the healthy shapes that look most like them."""
 
 import math
+import random
 
 import pytest
 
@@ -47,6 +48,7 @@ SICK = {
         (["at-chance", "overfitting"], 0, None),
     ),
     "beside conv2d": ({"loss": line(2.3, 2.3), "conv2d/mean": line(0, 1)}, (STUCK, 0, None)),
+    "named loss_value": ({"loss_value": line(2.3, 2.3)}, (STUCK, 0, None)),
     "a flat mse": ({"mse": line(7, 7, 0.001, 5)}, (["not-learning"], 0, None)),
     "an mse explodes": ({"mse": [3, 2, 40, 900, 254078]}, (["exploding", "not-learning"], 2, None)),
     "it explodes into NaN": ({"loss": [3, 2, 1e4, 1e20, NAN, NAN]}, (["exploding"], 2, None)),
@@ -194,6 +196,13 @@ HEALTHY = {
         "lr=0.001:loss": line(2.3, 0.9),
         "lr=0.1:loss": settle(2.3, 0.2),
     },
+    "a lucky first batch": {"loss": [1e-8] + line(1e-4, 1e-4, 2e-5), "acc": [1.0] * 101},
+    "a normalization layer": LEARNS
+    | {"norm/weights/mean/summaries/histogram": moving(by=0), "fc/weights/kernel": moving()},
+    "a gradient scaler": LEARNS | {"grad_scale": [2.0 ** (16 + 3 * i) for i in range(10)]},
+    "an embedding": {"loss": line(5, 4.9, points=10)}
+    | {f"{name}.weight.grad": [normal(1e-2)] * 10 for name in ("rnn", "fc")}
+    | {"embed.weight.grad": [normal(1e-7)] * 10},
     "sparse ReLUs": LEARNS | {"layer1/activations": [relu(-1.2)] * 10},
     "a sure softmax": LEARNS | {"layer2/activations": [[0.0] * 99 + [1.0]] * 10},
     "black and white inputs": LEARNS
@@ -207,6 +216,15 @@ HEALTHY = {
 @pytest.mark.parametrize("name", HEALTHY)
 def test_no_false_alarm(tmp_path, name):
     assert warnings(tmp_path, HEALTHY[name]) == []
+
+
+def test_small_batches_at_chance_did_not_collapse(tmp_path):
+    rng = random.Random(0)
+    runs = {
+        f"{run}:acc": [sum(rng.random() < 0.1 for _ in range(4)) / 4 for _ in range(300)]
+        for run in range(30)
+    }
+    assert "collapsed" not in warnings(tmp_path, runs)
 
 
 def test_no_false_alarm_from_noise(tmp_path):

@@ -43,6 +43,15 @@ def test_lists_runs_tags_kinds_and_steps(tmp_path, capsys, monkeypatch):
     )
 
 
+def test_many_tags_are_folded_by_scope(tmp_path):
+    tags = ["loss", *(f"layer{i % 2}/{i}" for i in range(50))]
+    write_events(tmp_path, *(scalars(tag, [2, 1]) for tag in tags))
+    inspection = inspect_log(tmp_path)
+    rows = [row.split()[-1] for row in str(inspection).splitlines()[3:6]]
+    assert rows == ["loss", "layer0/", "layer1/"]
+    assert len(inspection.runs[0]["tags"]) == 51
+
+
 def test_json_and_exit_status(tmp_path, capsys):
     write_events(tmp_path / "log" / "train", scalars("x", [1, 2, 3], [0, 0, 0]))
     assert main(["inspect", shutil.make_archive(tmp_path / "log", "zip", tmp_path), "--json"]) == 1

@@ -4,6 +4,7 @@ import os
 import time
 from typing import Any
 
+from tutor.arguments import one_path
 from tutor.checks.diagnose import diagnose
 from tutor.checks.diagnose.network import examine
 from tutor.checks.nearby import load_or_point_nearby
@@ -17,6 +18,7 @@ def inspect_log(log: str | os.PathLike[str]) -> Inspection:
     Args:
         log: a folder, one event file, or a zip of a folder.
     """
+    one_path(log, "log")
     return inspect_loaded(load_or_point_nearby(log))
 
 

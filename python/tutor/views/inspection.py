@@ -11,6 +11,7 @@ from tutor.checks.diagnose.findings import ILLNESSES, SEVERITIES, Finding, is_he
 from tutor.text import count, printable
 
 SHOWN_PER_CODE = 5
+MANY_TAGS = 40
 
 
 @dataclass(repr=False)
@@ -137,15 +138,7 @@ def _wrapped(text: str, first: str = "  ") -> list[str]:
 
 def _run_lines(run: dict[str, Any]) -> list[str]:
     files, tags = count(len(run["files"]), "event file"), count(len(run["tags"]), "tag")
-    rows = [
-        (
-            tag["plugin"] or "other" if tag["kind"] == "other" else tag["kind"],
-            count(tag["points"], "point"),
-            step_range(tag),
-            tag["tag"],
-        )
-        for tag in run["tags"]
-    ]
+    rows = _tag_rows(run["tags"])
     rows += [("graph", count(g["nodes"], "node"), g["form"], g["tag"]) for g in run["graphs"]]
     if traces := run["run_metadata"]:
         names = traces if len(traces) < 4 else [traces[0], "...", traces[-1]]
@@ -154,6 +147,29 @@ def _run_lines(run: dict[str, Any]) -> list[str]:
     a, b, c = (min(40, max((len(row[i]) for row in cells), default=0)) for i in range(3))
     table = [f"  {kind:{a}}  {size:>{b}}  {steps:{c}}  {tag}" for kind, size, steps, tag in cells]
     return [f"Run '{printable(run['name'])}': {files}, {tags}", *table]
+
+
+def _tag_rows(tags: list[dict[str, Any]]) -> list[tuple[str, str, str, str]]:
+    """A long list gets one row for each large scope, so that the findings stay in sight."""
+    scopes: dict[str, list[dict[str, Any]]] = {}
+    for tag in tags:
+        scopes.setdefault(tag["tag"].split("/")[0], []).append(tag)
+    folded = {name: s for name, s in scopes.items() if len(tags) > MANY_TAGS and len(s) > 4}
+    rows = [
+        (
+            tag["plugin"] or "other" if tag["kind"] == "other" else tag["kind"],
+            count(tag["points"], "point"),
+            step_range(tag),
+            tag["tag"],
+        )
+        for tag in tags
+        if tag["tag"].split("/")[0] not in folded
+    ]
+    for name, group in folded.items():
+        first, last = min(t["first_step"] for t in group), max(t["last_step"] for t in group)
+        steps = step_range({"first_step": first, "last_step": last})
+        rows.append(("scope", count(len(group), "tag"), steps, f"{name}/"))
+    return rows + [("", "", "", "(--json lists every tag)")] * bool(folded)
 
 
 def step_range(tag: dict[str, Any]) -> str:

@@ -6,13 +6,14 @@ from tutor.checks.diagnose.findings import ILLNESSES, Finding
 from tutor.checks.diagnose.network.chance import at_chance
 from tutor.checks.diagnose.network.collapsed import collapsed
 from tutor.checks.diagnose.network.coverage import excuse, lacks
+from tutor.checks.diagnose.network.dead import dead_units
 from tutor.checks.diagnose.network.exploding import exploding
 from tutor.checks.diagnose.network.frozen import frozen_weights
 from tutor.checks.diagnose.network.mismatch import loss_mismatch
 from tutor.checks.diagnose.network.overfitting import overfitting
 from tutor.checks.diagnose.network.reading import Training, read_trainings
+from tutor.checks.diagnose.network.saturated import saturated
 from tutor.checks.diagnose.network.stalled import not_learning
-from tutor.checks.diagnose.network.units import dead_units, saturated
 from tutor.checks.diagnose.network.vanishing import vanishing_gradients
 from tutor.checks.diagnose.network.wording import number
 from tutor.logs import Log

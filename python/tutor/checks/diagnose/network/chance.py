@@ -94,7 +94,7 @@ def _one_answer_since(accuracy: Curve, loss: Curve | None, training: Training) -
     if loss is None:
         return accuracy.steps[0] if _is_constant(accuracy) and level < 0.55 else None
     least = guessing_loss(level)
-    if min(curve.end for curve in (loss, training.loss) if curve) < 0.8 * least:
+    if training.loss and training.loss.end < 0.8 * guessing_loss(training.scores[0].end):
         return None
     if not _is_constant(accuracy):
         # With a point for each batch, only the levels can tell, and only for two classes.
@@ -145,7 +145,7 @@ def _by_loss(training: Training) -> Finding | None:
         never_better = held_out.best[1] > 0.97 * even - 3 * held_out.noise / held_out.block**0.5
         starts_even = known or classes >= 10 and loss.start < 1.5 * even or loss.start < 1.15 * even
         # A loss can also stay there on held-out data alone, while the labels are learned by heart.
-        unseen = held_out.best[1] < 1.05 * even and abs(loss.start / even - 1) < 0.1
+        unseen = 0.985 * even < held_out.best[1] < 1.05 * even and abs(loss.start / even - 1) < 0.1
         if (
             never_better
             and starts_even

@@ -1,10 +1,12 @@
 """`collapsed`: the network learned, and then lost it."""
 
+import math
+from bisect import bisect_left
 from statistics import median
 
 from tutor.checks.diagnose.findings import Finding
 from tutor.checks.diagnose.network.chance import guessing_loss
-from tutor.checks.diagnose.network.curves import Curve, scatter
+from tutor.checks.diagnose.network.curves import Curve, mean, scatter
 from tutor.checks.diagnose.network.reading import Training
 from tutor.checks.diagnose.network.wording import illness, number, percent
 
@@ -15,7 +17,7 @@ def collapsed(training: Training) -> Finding | None:
     for curve in training.scores:
         # One bad validation is common, and a slow fall on held-out data is overfitting.
         alone = curve.held_out and loss and not loss.held_out and loss_fell is None
-        if (step := _fall(curve, _lost_in_score(curve))) is None:
+        if (step := _fall(curve, _lost_in_score(curve, loss))) is None:
             continue
         if not alone or _is_sudden_and_final(curve, step):
             return _finding(curve, step, loss)
@@ -24,10 +26,10 @@ def collapsed(training: Training) -> Finding | None:
     return None
 
 
-def _lost_in_score(score: Curve) -> float:
-    """How far a score must fall. Between two classes, all is lost at 50%."""
-    best = score.best[1]
-    return max(0.25 * best, 0.08)
+def _lost_in_score(score: Curve, loss: Curve | None) -> float:
+    """How far a score must fall. Less will do where the training loss has risen a lot too."""
+    confirmed = loss and not loss.held_out and 0 < 3 * loss.best[1] < median(loss.last) > 0.6
+    return max(0.12 * score.best[1] if confirmed else 0.25 * score.best[1], 0.08)
 
 
 def _lost_in_loss(loss: Curve, exploded: bool) -> float:
@@ -42,20 +44,25 @@ def _lost_in_loss(loss: Curve, exploded: bool) -> float:
 def _fall(curve: Curve, needed: float) -> int | None:
     """The step from which the curve is worse than its best by about `needed`."""
     sign, (best_step, best) = 1 if curve.is_loss else -1, curve.best
-    noise = scatter(curve.values[: max(3, len(curve) // 2)]) if len(curve) > 12 else 0
-    for ending in (curve.last, curve.values[-curve.block :]):
-        lost = sign * (median(ending) - best)
-        if lost > needed and lost > 8 * noise / min(len(ending), 16) ** 0.5:
-            step = curve.since(
-                lambda value, lost=lost: sign * (value - best) > min(lost / 2, needed)
-            )  # type: ignore[misc]
-            # Where the steps went back, another training may have taken the curve over.
-            return step if step > best_step and step not in curve.seams else None
-    return None
+    lost = max(sign * (median(end) - best) for end in (curve.last, curve.values[-curve.block :]))
+    if lost <= needed:
+        return None
+    step = curve.since(lambda value: sign * (value - best) > min(lost / 2, needed))
+    index = bisect_left(curve.steps, step)
+    before, after = curve.values[max(index // 2, index - 200) : index], curve.values[index:]
+    if curve.block == 1:
+        clear = index < 7 or lost > 5 * scatter(before) / min(len(after), 2) ** 0.5
+    else:  # the best of many noisy blocks is partly luck, so compare the levels
+        level = mean(before or after)
+        spread = math.hypot(*(value - level for value in before)) / max(1, len(before)) ** 0.5
+        fall = sign * (mean(after) - level)
+        clear = len(after) > 2 and fall > max(needed / 3, 6 * spread / min(len(after), 100) ** 0.5)
+    # Where the steps went back, another training may have taken the curve over.
+    return step if clear and step > best_step and step not in curve.seams else None
 
 
 def _is_sudden_and_final(score: Curve, step: int) -> bool:
-    index = list(score.steps).index(step)
+    index = bisect_left(score.steps, step)
     return score.values[index] < 0.65 * score.values[index - 1] and index < len(score) - 1
 
 

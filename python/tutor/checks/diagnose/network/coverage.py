@@ -38,6 +38,8 @@ def lacks(code: str, training: Training) -> str | None:
             return None if len(named) > 1 else _GRADIENTS
         case "frozen-weights":
             return None if training.layers_with("weights", looks=2) else _WEIGHTS
+        case "collapsed" if loss and loss.held_out and not training.scores:
+            return _HELD_OUT
         case "overfitting":
             return None if pairs(training) else _HELD_OUT
         case "at-chance" | "loss-mismatch" if not (loss and training.accuracy):

@@ -5,7 +5,7 @@ from statistics import median
 from typing import NamedTuple
 
 from tutor.checks.diagnose.findings import Finding
-from tutor.checks.diagnose.network.curves import Curve
+from tutor.checks.diagnose.network.curves import Curve, mean
 from tutor.checks.diagnose.network.layers import Layer, Tensor
 from tutor.checks.diagnose.network.reading import GOOD_ACCURACY, Training
 from tutor.checks.diagnose.network.wording import illness, number
@@ -52,29 +52,37 @@ def exploding(training: Training) -> Finding | None:
 def _of_loss(loss: Curve, training: Training) -> Growth | None:
     first = next((value for value in loss.values if value), 0)
     peak, last = max(loss.values), median(loss.last)
-    if first <= 0:
+    if first <= 0 or (first < 1e-3 and peak < 1):  # all but perfect, from start to end
         return None
     accuracy = training.accuracy
     # A loss that is summed over an epoch grows too, but the accuracy is then good.
-    excused = accuracy and median(accuracy.last) >= GOOD_ACCURACY and accuracy.improved
+    excused = accuracy and median(accuracy.last) >= GOOD_ACCURACY and accuracy.gain > -0.1
+    excused = excused and (peak < HUGE_CROSS_ENTROPY or loss.noise < 0.02 * last)
     is_part = loss is not training.curves[0] and loss.kind != "error" and loss is not training.loss
     times = 1e6 if training.is_contest else 100 if is_part or excused else 1
     # One easy batch at the start must not make all later ones look large.
     base = max(first, loss.start if loss.noise < first else 0)
+    base = max(base, 0.2) if accuracy else base
+    late = loss.values[-min(loss.quarter, 200) :]
     ends_high = last > 4 * times * base and min(loss.last) > 1.5 * base
-    ends_high &= last > 20 * base or loss.end > 0.9 * loss.middle
+    ends_high &= min(late) > 1.5 * base or last > 10 * loss.middle
     breaks = loss.breaks_at is not None and max(loss.values[-3:]) > 4 * base
-    never_recovers = peak > 20 * times * base and min(loss.end, last) > base / 2
+    # One hard batch is no explosion: in a long curve, the point after it must be high too.
+    after = loss.values[min(loss.values.index(peak) + 1, len(loss) - 1)]
+    spike = peak if loss.block == 1 else min(peak, max(after * 4, peak / 50))
+    level = min(loss.end, last) if loss.block == 1 else mean(loss.values[-3 * loss.block :])
+    never_recovers = spike > 20 * times * base and level > base / 2
+    never_recovers &= loss.block == 1 or spike > 5 * loss.end
     if ends_high or breaks or never_recovers:
         index = next(i for i, value in enumerate(loss.values) if value > 3 * base)
         step = loss.steps[index]
-        if ends_high and not never_recovers:
+        if ends_high and not never_recovers and peak < 20 * base:
             step = loss.since(lambda value: value > 2 * base)
         ending = "" if last == peak else f" It ends at {number(last)}."
         sentence = f"The loss starts at {number(first)}, and grows to {number(peak)}.{ending}"
         return Growth(step, sentence, loss)
     # With one point for each epoch, it may all have happened before the first point.
-    if loss.breaks_at is not None and peak > 1e9 or _too_large_to_classify(loss, training):
+    if (loss.breaks_at is not None and peak > 1e9) or _too_large_to_classify(loss, training):
         sentence = f"The loss is already {number(first)} there, and ends at {number(last)}."
         return Growth(loss.steps[0], sentence, loss)
     return None

@@ -11,7 +11,7 @@ FIX = (
     "stops the gradient on its way, and that the update is applied with a learning rate above 0. "
     "Weights also stay as they are when their inputs are all zero."
 )
-_BORROWED = {"backbone", "base", "pretrained", "encoder", "embedding", "embeddings", "target"}
+_BORROWED = {"backbone", "base", "pretrained", "embedding", "embeddings", "target"}
 
 
 def frozen_weights(training: Training) -> Finding | None:
@@ -39,9 +39,10 @@ def frozen_weights(training: Training) -> Finding | None:
     )
     is_base = len(frozen) < len(layers) and frozen == layers[: len(frozen)]
     from_start = step == weights.looks[0].step
-    borrowed = is_base and from_start and not training.is_stuck and all(map(_was_trained, frozen))
-    if borrowed or (training.is_contest and len(frozen) < len(layers)):
-        message += " They look trained already, so this is in order if you froze them on purpose."
+    borrowed = is_base and from_start and not training.is_stuck and any(map(_was_trained, frozen))
+    named = training.is_contest or all(words(layer.name) & _BORROWED for layer in frozen)
+    if borrowed or (named and len(frozen) < len(layers) and not training.is_stuck):
+        message += " This is in order if they were trained before, and you froze them on purpose."
         return illness("frozen-weights", message, FIX, step, weights, layer=layer, severity="note")
     return illness("frozen-weights", message, FIX, step, weights, training.loss, layer=layer)
 
@@ -69,8 +70,6 @@ def _change(tensor: Tensor, start: int) -> float:
 
 def _was_trained(layer: Layer) -> bool:
     """New biases are all the same, and new weights are often spread evenly between two limits."""
-    if words(layer.name) & _BORROWED:
-        return True
     weights, biases = layer.tensors["weights"].looks[-1], layer.get("biases")
     if biases is None:
         return _has_long_tails(layer)

@@ -88,7 +88,7 @@ class Tensor:
         return steps[self.indices[min(found, len(self.indices) - 1)]]
 
 
-@dataclass
+@dataclass(eq=False)
 class Layer:
     name: str
     tensors: dict[str, Tensor] = field(default_factory=dict)  # by role, "dead" or "zeros"
@@ -144,6 +144,9 @@ def _sources(run: Run) -> dict[tuple[str, str], dict[str, Series]]:
     return {
         key: {"histogram": sources["histogram"]} if "histogram" in sources else sources
         for key, sources in found.items()
+        # A gradient's mean is often 0, and one extreme weight may never move.
+        if not (key[1].endswith("gradients") and sources.keys() == {"mean"})
+        and not (key[1] == "weights" and sources.keys() <= {"min", "max"})
     }
 
 

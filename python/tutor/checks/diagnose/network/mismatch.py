@@ -42,8 +42,8 @@ def _is_misused(loss: Curve, training: Training) -> bool:
     half = loss.values[len(loss) // 2]
     dives = loss.end < -5 and loss.end - half < 0.4 * (half - loss.start)
     if (accuracy := training.accuracy) is None:
-        return dives and loss.end < -20 * max(1, abs(loss.start))
-    return dives or not accuracy.still_gains() and accuracy.gain < 0.3 and accuracy.end < 0.8
+        return dives and loss.end < min(-20, -3 * abs(loss.values[0]))
+    return dives or (not accuracy.still_gains() and accuracy.gain < 0.3 and accuracy.end < 0.8)
 
 
 def _squashed_twice(training: Training) -> Finding | None:
@@ -55,11 +55,11 @@ def _squashed_twice(training: Training) -> Finding | None:
     if not loss or loss.kind == "error" or len(loss) < 4:
         return None
     before = mean(loss.values[-2 * loss.quarter : -loss.quarter])
-    if before - loss.end > 0.05 + 2 * loss.noise / loss.quarter**0.5:
+    if before - loss.end > max(0.05, 0.13 * loss.gain) + 2 * loss.noise / loss.quarter**0.5:
         return None
     for classes in CLASSES:
         floor = math.log(math.e + classes - 1) - 1
-        if _fits(loss, accuracy, classes, floor):
+        if _fits(loss, accuracy, classes, floor, _fits_exactly(training, floor)):
             return _twice(loss, accuracy, floor, f"softmax over {classes} classes")
     # Two sigmoids leave a right answer a loss of 0.31 in one class and 0.69 in the other.
     if accuracy and accuracy.end > 0.9 and 0.62 < loss.start < 0.76:
@@ -69,7 +69,13 @@ def _squashed_twice(training: Training) -> Finding | None:
     return None
 
 
-def _fits(loss: Curve, accuracy: Curve | None, classes: int, floor: float) -> bool:
+def _fits_exactly(training: Training, floor: float) -> bool:
+    """On both training and held-out data, which is seldom chance."""
+    pairs = [(a, training.loss_beside(a)) for a in training.scores if a.kind == "accuracy"]
+    return len(pairs) == 2 and all(x and abs(x.end - floor - 1 + a.end) < 0.007 for a, x in pairs)
+
+
+def _fits(loss: Curve, accuracy: Curve | None, classes: int, floor: float, exactly: bool) -> bool:
     even = math.log(classes)
     if min(loss.values) < floor - 0.002 or max(loss.values) > even + 0.15 + 3 * loss.noise:
         return False
@@ -83,7 +89,7 @@ def _fits(loss: Curve, accuracy: Curve | None, classes: int, floor: float) -> bo
     # Label smoothing also leaves a floor, which for a few classes can be the same one.
     slack = 0.08 if classes >= 10 or (starts_even and classes > 2) else 0.02
     learned = right > 0.93 or (loss.improved and accuracy.gain > 0.1 and right > 2 / classes)
-    return learned and loss.end > 1.05 * honest and -slack / 2 < excess < slack
+    return (learned or exactly) and loss.end > 1.05 * honest and -slack / 2 < excess < slack
 
 
 def _twice(loss: Curve, accuracy: Curve | None, floor: float, function: str) -> Finding:

@@ -31,7 +31,9 @@ _NOT_THE_GOAL |= _set("reg regularization l2 kl kld summaries diff delta gap rat
 # In adversarial and reinforcement learning, healthy losses do not fall.
 PLAYERS = _set("generator discriminator gan dcgan wgan critic actor dqn ppo")
 REWARDS = _set("reward rewards rew return returns episode episodes episodic")
-_PLAYERS_OF_A_LOSS = _set("g d gen disc dis adv adversarial real fake q qf td policy pi value")
+_PLAYERS_OF_A_LOSS = _set("g d gen disc dis adv adversarial real fake q qf td policy pi vf")
+RIVALS = [{"g", "d"}, {"gen", "disc"}, {"gen", "dis"}, {"real", "fake"}]  # as the only two runs
+RANGE_TEST = re.compile(r"(?i)(lr|rate).?(find|range|sweep$|sweep/)|range.?test|find.?lr")
 
 _WEIGHTS = _set("weight weights kernel kernels w embeddings")
 _BIASES = _set("bias biases b")
@@ -40,6 +42,7 @@ _ACTIVATIONS = _set("activation activations act acts output outputs out")
 _FUNCTIONS = _set("relu tanh sigmoid hidden")
 _SUMS = _set("preactivation preactivations preact wxplusb")
 _NOT_TRAINED = _set("moving running tracked update updates delta ratio adam momentum decay")
+_NOT_TRAINED |= _set("class sample scale scaler penalty accum accumulation threshold")
 STATISTICS = {
     **dict.fromkeys(["dead"], "dead"),
     **dict.fromkeys(["sparsity", "zero", "zeros"], "zeros"),
@@ -53,6 +56,7 @@ _NOT_A_LAYER = _WEIGHTS | _BIASES | _GRADIENTS | _ACTIVATIONS | _SUMS | _FILLER 
 # Layers that only hand on what they get, and the ends of a network.
 PASSIVE = _set("input inputs flatten reshape rescaling dropout pool pooling padding image images")
 FINAL = _set("softmax probs probabilities prediction predictions pred preds logits attention mask")
+FINAL |= _set("out output head")
 
 _PHRASES = [
     (r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})", " "),
@@ -60,6 +64,8 @@ _PHRASES = [
     (r"(?i)io u", "iou"),
     (r"(?i)cross.?entropy|log.loss", "crossentropy"),
     (r"(?i)(squared?|absolute)(.[a-z]+)?.error", "squarederror"),
+    (r"(?i)value.loss", "vf loss"),  # but `loss_value` is an ordinary loss
+    (r"(?i)\b([gd])loss", r"\1 loss"),
     (r"(?i)pre.act", "preact"),
     (r"(?i)wx.plus.b", "wxplusb"),
     (r"(?i)(train|val|test)(?=loss|acc)", r"\1 "),
@@ -87,7 +93,7 @@ def curve_kind(name: str) -> CurveKind | None:
 
 
 def is_contest(name: str) -> bool:
-    found = words(name)
+    found = frozenset() if role(name) else words(name)
     return bool(found & (PLAYERS | REWARDS) or (found & _PLAYERS_OF_A_LOSS and "loss" in found))
 
 
@@ -99,9 +105,11 @@ def role(tag: str) -> Role | None:
     found = words(tag)
     if found & _NOT_TRAINED or found & _KINDS["loss"]:
         return None
+    if re.search(r"/weights/(mean|variance|count)/", tag):  # Keras's Normalization layer
+        return None
     if found & _GRADIENTS:
         return "bias gradients" if found & (_BIASES | {"beta", "gamma"}) else "gradients"
-    if found & {"beta", "gamma", "state"}:
+    if found & {"beta", "gamma", "state"} or re.search(r"(?i)(attention|attn).weights$", tag):
         return None
     # The last part decides: `output/weights/bias` holds biases.
     for part in reversed(re.split(r"[/.]", tag)):

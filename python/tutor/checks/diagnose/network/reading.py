@@ -44,14 +44,15 @@ class Training:
 
     @cached_property
     def scores(self) -> list[Curve]:
-        """Accuracy first. It is left out beside a regression, where it means nothing."""
+        """An accuracy and one other score for each kind of data. A regression has no accuracy."""
         scores = [c for c in self.curves if not c.is_loss and len(c) >= MIN_POINTS]
         loss = self.loss
         regression = loss and (loss.kind == "error" or abs(loss.end) < abs(loss.start) / 3)
-        return sorted(
-            (c for c in scores if max(c.values) > 0 and not (regression and _is_idle(c, loss))),
-            key=lambda curve: curve.kind != "accuracy",
-        )
+        chief: dict[tuple[bool, bool], Curve] = {}
+        for score in scores:
+            if max(score.values) > 0 and not (loss and regression and _is_idle(score, loss)):
+                chief.setdefault((score.kind != "accuracy", score.held_out), score)
+        return [chief[key] for key in sorted(chief)]
 
     @property
     def loss(self) -> Curve | None:
@@ -85,8 +86,8 @@ class Training:
         """The rate is multiplied at each step until training breaks. A warm-up adds to it."""
         rates = self.rates
         if not rates:
-            text = " ".join(name for run in self.runs for name in (run.name, *run.series))
-            return bool(re.search(r"(?i)(lr|rate).?(find|range)|range.?test|find.?lr", text))
+            found = [n for run in self.runs for n in (posixpath.basename(run.name), *run.series)]
+            return any(map(names.RANGE_TEST.search, found))
         first, middle, last = rates[0], rates[len(rates) // 2], rates[-1]
         return 0 < 100 * first <= last == max(rates) and 2 * first < middle < 0.6 * last
 
@@ -123,22 +124,22 @@ def read_trainings(log: Log) -> list[Training]:
         family: Training(sorted(runs, key=lambda run: _is_held_out(run.name, "")))
         for family, runs in groups.items()
     }
+    rivals = {posixpath.basename(family).lower() for family in groups} in names.RIVALS
     for family, training in trainings.items():
         tags = [_full_name(run, tag) for run in training.runs for tag in run.series]
-        training.is_contest = any(map(names.is_contest, tags)) or bool(
-            names.words(family) & names.PLAYERS or {f.lower() for f in groups} == {"g", "d"}
-        )
-    # A reward that has a run to itself belongs to the losses beside it.
-    rewarded = {posixpath.dirname(f) for f, t in trainings.items() if t.is_contest and not t.curves}
+        is_player = rivals or bool(names.words(family) & names.PLAYERS)
+        training.is_contest = is_player or any(map(names.is_contest, tags))
+    # A reward that has a run to itself belongs to the losses beside it, above it or below it.
+    rewards = [r.name for t in trainings.values() if t.is_contest and not t.curves for r in t.runs]
+    places = {*rewards, *(posixpath.dirname(name) or "." for name in rewards)}
     for family, training in trainings.items():
-        if rewarded & {family, posixpath.dirname(family)} and not training.accuracy:
-            training.is_contest = True
+        if places & {family, posixpath.dirname(family) or "."}:
+            training.is_contest |= not training.accuracy
     return list(trainings.values())
 
 
-def _is_idle(score: Curve, loss: Curve | None) -> bool:
+def _is_idle(score: Curve, loss: Curve) -> bool:
     """Too low or too constant for the loss to be about the same answers."""
-    assert loss
     constant = min(score.values[1:]) == max(score.values[1:])
     too_low = 0 <= loss.end < 0.5 * (1 - score.end) or loss.kind == "error"
     return score.end < 0.008 or (too_low and (constant or score.end < 0.07))

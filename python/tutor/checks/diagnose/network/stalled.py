@@ -9,6 +9,7 @@ from tutor.checks.diagnose.network.reading import GOOD_ACCURACY, Training
 from tutor.checks.diagnose.network.wording import SOUND_START, illness, number
 
 SMALL_LOSS = 0.2  # a model may have learned all it can before its first point
+_FINE_TUNING = "That is in order if you are fine-tuning a trained model, and a fault if not."
 FIX = (
     f"{SOUND_START}, check that the weights change, and see whether the model can learn one "
     "small batch by heart."
@@ -36,7 +37,8 @@ def not_learning(training: Training) -> Finding | None:
     if not any(loss.still_gains() for loss in losses):
         for score in scores:
             if _is_stalled(score) and (guesses or len(score) >= 30):
-                return _finding(score)
+                fair = losses and not guesses and score.end > 0.15 and abs(score.end - 0.5) > 0.04
+                return _finding(score, _FINE_TUNING if fair else None)
     return None
 
 
@@ -60,15 +62,17 @@ def _doubt(loss: Curve, training: Training) -> str | None:
         return "The loss is small, so the model may have learned all it can before that."
     untrained = any(0.99 < loss.end / math.log(classes) < 1.15 for classes in (2, 10, 100, 1000))
     named = any(words(run.name) & {"fine", "finetune", "finetuning"} for run in training.runs)
-    if named or (not untrained and any(map(_creeps_down, training.losses))):
-        return "That is in order if you are fine-tuning a trained model, and a fault if not."
+    gentle = loss.end < 0.6 and 0 < (training.rate or 0) <= 1e-4
+    if named or gentle or (not untrained and any(map(_creeps_down, training.losses))):
+        return _FINE_TUNING
     return None
 
 
 def _creeps_down(loss: Curve) -> bool:
     half = len(loss) // 2
     fall = mean(loss.values[:half]) - mean(loss.values[-half:])
-    return fall > max(2.5 * loss.noise * math.sqrt(2 / half), 0.0005 * abs(loss.start))
+    errors = 1 if loss.end < 0.6 else 2  # no untrained classifier has so low a loss
+    return fall > max(errors * loss.noise * math.sqrt(2 / half), 0.0005 * abs(loss.start))
 
 
 def _finding(curve: Curve, doubt: str | None = None) -> Finding:

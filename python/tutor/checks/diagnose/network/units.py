@@ -1,20 +1,8 @@
-"""`dead-units` and `saturated`: a layer's activations lie where their slope is zero."""
+"""Which activations belong to hidden units. Inputs and probabilities may look dead or saturated."""
 
-from collections.abc import Callable
-from itertools import takewhile
-from statistics import median
-
-from tutor.checks.diagnose.findings import Finding
 from tutor.checks.diagnose.network import names
-from tutor.checks.diagnose.network.layers import Layer, Look, Tensor
+from tutor.checks.diagnose.network.layers import Layer
 from tutor.checks.diagnose.network.reading import Training
-from tutor.checks.diagnose.network.wording import also, illness, number, percent
-
-DEAD_FIX = (
-    "Lower the learning rate, as one large step can switch a ReLU off for good. Check that the "
-    "weights start random and the biases near zero, and that the inputs are scaled to about 1. "
-    "A leaky ReLU cannot die."
-)
 
 
 def active_layers(training: Training) -> list[Layer]:
@@ -36,163 +24,23 @@ def _is_input(layer: Layer, training: Training) -> bool:
     return first.distance(last) == 0 and first.size > 0 and bool(training.layers_with("weights"))
 
 
-def _is_output(layer: Layer, training: Training) -> bool:
+def is_output(layer: Layer, training: Training) -> bool:
     found = names.words(layer.name)
     if found & names.FINAL or "hidden" in found:
         return "hidden" not in found
     weighted = training.layers_with("weights")
     if layer in weighted:
         return layer is weighted[-1]
-    return layer is active_layers(training)[-1]
+    # With the weights `fc1` and `fc2`, the activations `sigmoid1` are hidden ones.
+    number = layer.name[len(layer.name.rstrip("0123456789")) :]
+    if number and number == str(len(weighted) - 1):
+        return False
+    active = active_layers(training)
+    return layer is active[-1] and not (len(active) == 1 and not weighted and training.is_stuck)
 
 
-def _gives_probabilities(layer: Layer, training: Training) -> bool:
+def gives_probabilities(layer: Layer, training: Training) -> bool:
     """They are meant to lie near 0 and 1."""
     known = tensor.looks[-1].numbers if (tensor := layer.get("activations")) else {}
     bounded = known.get("min", -1) >= 0 and 0 < known.get("max", 0) <= 1.0001
-    return bounded and "dead" not in layer.tensors and _is_output(layer, training)
-
-
-def dead_units(training: Training) -> Finding | None:
-    dead = []
-    for layer in active_layers(training):
-        if _gives_probabilities(layer, training):
-            continue
-        # Healthy ReLUs are often zero for most inputs, so zeros count for less than dead units.
-        role = next(r for r in ("dead", "zeros", "activations", "sums") if layer.get(r))
-        limits = (0.6, 0.7, 0.8) if role == "dead" else (0.9, 0.93, 0.96)
-        limit = limits[0 if training.is_stuck else 2 if training.thrives else 1]
-        tensor = layer.tensors[role]
-        may_be_sums = not training.thrives and not _is_output(layer, training)
-
-        def is_dead(look: Look, limit: float = limit, sums: bool = may_be_sums) -> bool:
-            return _share_off(look, sums) >= limit
-
-        if all(map(is_dead, tensor.looks[-2:] if len(tensor.indices) > 30 else tensor.looks[-1:])):
-            share = _share_off(tensor.looks[-1], may_be_sums)
-            dead.append((tensor.since(is_dead), layer, tensor, share, role))
-    if not dead:
-        return _dead_by_weights(training)
-    step, layer, tensor, share, role = dead[0]
-    what = "units are zero for every input" if role == "dead" else "activations are zero"
-    message = (
-        f"The ReLU units of {layer.label} are dead from step {step}. At the end {percent(share)} "
-        f"of its {what}, and a unit that is always zero cannot learn."
-        + also([other for _, other, *_ in dead[1:]])
-    )
-    return illness(
-        "dead-units", message, DEAD_FIX, step, tensor, layer.get("activations"), layer=layer
-    )
-
-
-def _share_off(look: Look, may_be_sums: bool) -> float:
-    """The share of a ReLU's values that are zero; 0 for any other activation."""
-    known = look.numbers
-    if share := known.get("dead", known.get("zeros")):
-        return share / 100 if share > 1 else share
-    low, high = known.get("min"), known.get("max")
-    if high == 0 and not low or (look.size == 0 and "stddev" in known):
-        return 1
-    if look.histogram is None or low is None or high is None:
-        return 0
-    if low < 0:  # values before the ReLU; a tanh stays above -1
-        return look.share(low, 0) if may_be_sums and low < -1.8 else 0
-    if low > 0 or 0.99 < high <= 1:  # a softmax or a sigmoid
-        return 0
-    # The first bucket also holds small values, about as many as the second does.
-    left, right, counts = look.histogram
-    widths = [b - a for a, b in zip(left[:2], right[:2], strict=True)]
-    small = counts[1] * min(1, widths[0] / widths[1]) if len(counts) > 1 and widths[1] > 0 else 0
-    return (counts[0] - small) / sum(counts) if len(counts) > 1 else 0
-
-
-def _dead_by_weights(training: Training) -> Finding | None:
-    """No gradient passes a dead layer, and the next has only zeros to weigh. Its biases go on."""
-    if training.thrives or any(layer.get("activations") for layer in active_layers(training)):
-        return None
-    layers = [layer for layer in training.layers_with("weights", 3) if layer.get("biases", 3)]
-    still = list(takewhile(lambda layer: not _last_move(layer.tensors["weights"]), layers))
-    if len(still) < 2 or any(layer.tensors["weights"].looks[-1].size == 0 for layer in still):
-        return None
-    *before, after = still
-    if any(_last_move(layer.tensors["biases"]) for layer in before):
-        return None
-    layer = min(reversed(before), key=_mean_bias)
-    if _mean_bias(layer) < -1:
-        evidence = f"Its biases are about {number(_mean_bias(layer))}, which switches a ReLU off."
-    elif _last_move(after.tensors["biases"]):
-        layer = before[-1]
-        evidence = (
-            f"The biases of {after.label} still move, so that layer gets only zeros. The first "
-            "dead layer may be an earlier one."
-        )
-    else:
-        return None
-    weights = layer.tensors["weights"]
-    step = weights.since(lambda look: look.distance(weights.looks[-1]) == 0)
-    message = (
-        f"The units of {layer.label} seem to be dead from step {step}. From then on the weights "
-        f"of the first {len(still)} layers do not change at all. {evidence}"
-    )
-    return illness("dead-units", message, DEAD_FIX, step, weights, layer.get("biases"), layer=layer)
-
-
-def _mean_bias(layer: Layer) -> float:
-    return layer.tensors["biases"].looks[-1].numbers.get("mean", 0)
-
-
-def _last_move(tensor: Tensor) -> float:
-    return tensor.looks[-1].distance(tensor.looks[-2])
-
-
-def saturated(training: Training) -> Finding | None:
-    found = []
-    for layer in active_layers(training):
-        tensor = layer.get("activations")
-        if not tensor or not tensor.looks[-1].histogram:
-            continue
-        if _gives_probabilities(layer, training) or any(
-            k.numbers["max"] > 1.0001 for k in tensor.looks
-        ):
-            continue
-        shares = [_share_at_limits(look) for look in tensor.looks]
-        # A network that has learned well may grow sure of itself, but it does not start so.
-        limit = (
-            0.7 if training.is_stuck or shares[0] >= 0.75 else 0.97 if training.thrives else 0.85
-        )
-        if median(shares[-3:]) >= limit or (shares[-1] >= limit and training.is_stuck):
-            found.append((tensor.since(_at_least(min(limit, 0.8))), layer, tensor, shares[-1]))
-    if not found:
-        return None
-    step, layer, tensor, share = found[0]
-    limits = "-1 and 1 of tanh" if tensor.looks[-1].numbers["min"] < 0 else "0 and 1 of the sigmoid"
-    message = (
-        f"The units of {layer.label} are saturated from step {step}. At the end {percent(share)} "
-        f"of its activations lie at the limits {limits}, where almost no gradient passes."
-        + also([other for _, other, *_ in found[1:]])
-    )
-    fix = (
-        "Scale the inputs to about 1, and start with smaller weights, such as Glorot's. If it "
-        "began during training, lower the learning rate. ReLU does not saturate."
-    )
-    return illness("saturated", message, fix, step, tensor, layer=layer)
-
-
-def _at_least(limit: float) -> Callable[[Look], bool]:
-    return lambda look: _share_at_limits(look) >= limit
-
-
-def _share_at_limits(look: Look) -> float:
-    """The share in the outer thirtieth of each end of a sigmoid's or a tanh's range."""
-    low, high = look.numbers["min"], look.numbers["max"]
-    if not look.histogram or low < -1.0001 or high > 1.0001:
-        return 0
-    if high < 0.99 and low > -0.99:  # a ReLU with small values, or a sigmoid that is all off
-        return float(low > 0 and high < 0.03)
-    bottom = -1 if low < 0 else 0
-    edge = (1 - bottom) / 30
-    # PyTorch's buckets are a tenth wide near 1, so an outer bucket counts whole.
-    first_ends, last_starts = look.histogram.right[0], look.histogram.left[-1]
-    lower = max(bottom + edge, first_ends if first_ends < bottom + 0.1 else bottom)
-    upper = min(1 - edge, last_starts if last_starts > 0.9 else 1)
-    return look.share(-2, lower) + look.share(upper, 2)
+    return bounded and "dead" not in layer.tensors and is_output(layer, training)

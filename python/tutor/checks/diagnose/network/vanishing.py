@@ -19,8 +19,11 @@ def vanishing_gradients(training: Training) -> Finding | None:
         return None  # each stops the gradient in its own way, and has its own cure
     # Adam can make up for small gradients, so a network that learns is allowed much smaller ones.
     limit = 1e-2 if training.is_stuck else 1e-5 if training.thrives else 2e-3
-    layers = [layer for layer in training.layers_with("gradients") if layer.name]
-    if len(layers) > 1:
+    # An embedding's gradient is zero but for the few rows that a batch uses.
+    layers = [
+        x for x in training.layers_with("gradients") if x.name and "emb" not in x.name.lower()
+    ]
+    if len(layers) > 2 or (len(layers) == 2 and training.is_stuck):
         return _by_gradients(layers, limit)
     return _by_weights(training, limit) or _by_total(training)
 
@@ -31,7 +34,8 @@ def _late_size(tensor: Tensor) -> float:
 
 def _by_gradients(layers: list[Layer], limit: float) -> Finding | None:
     sizes = [_late_size(layer.tensors["gradients"]) for layer in layers]
-    if sizes[-1] < limit * sizes[0] and len(layers) > 2:  # hooks log the last layer first
+    unordered = len(layers) > 2 and "weights" not in layers[0].tensors
+    if unordered and sizes[-1] < limit * sizes[0]:  # hooks log the last layer first
         layers, sizes = layers[::-1], sizes[::-1]
     first, last = layers[0], layers[-1]
     strong = last.tensors["gradients"]
