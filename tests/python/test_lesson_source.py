@@ -80,6 +80,7 @@ def test_quarto_gets_runnable_chunks(tmp_path):
 def test_a_file_saved_on_windows_reads_the_same(tmp_path):
     text = f"{HEADER}Größe\n\n{ANSWERS}"
     assert read(tmp_path, text.replace("\n", "\r\n"), "utf-8-sig") == read(tmp_path, text)
+    assert read(tmp_path, text.replace("r s", "r\xa0s") + "  \n") == read(tmp_path, text)
     with pytest.raises(TutorError, match="line 4: .*UTF-8"):
         read(tmp_path, text, "cp1252")
 

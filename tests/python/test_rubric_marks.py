@@ -151,6 +151,19 @@ def test_a_comparison_can_include_the_computation(tmp_path, check, passes):
     assert judged(one(f"{{{check}, graph: true}}"), tmp_path).passed == passes
 
 
+def test_version_1_does_not_see_newer_findings(tmp_path):
+    ev.write_events(tmp_path, ev.scalars("hidden/activations/dead_units", [0, 0.5] + [1] * 28))
+    assert judged(one("{inspect: dead-units}", 1), tmp_path).passed
+    assert judged(one("{inspect: healthy}", 1), tmp_path).passed
+    assert not judged(one("{inspect: healthy}", 2), tmp_path).passed
+
+
+def test_only_version_2_wants_two_steps_for_a_trend(tmp_path):
+    ev.write_events(tmp_path, ev.scalars("loss", [3, 2, 1], [0, 0, 0]))
+    rubrics = [one("{scalar: loss, trend: falls}", version) for version in (1, 2)]
+    assert [judged(rubric, tmp_path).passed for rubric in rubrics] == [True, False]
+
+
 def test_mistakes(snapshot):
     def message(text):
         with pytest.raises(TutorError) as error:

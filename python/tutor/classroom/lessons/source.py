@@ -81,7 +81,7 @@ def read_lesson(path: Path) -> Lesson:
                 f"rubric's version. Write 'version: {FORMAT_VERSION}', or upgrade tutor"
             )
         lines = enumerate(text[header.end() :].split("\n"), header[0].count("\n") + 1)
-        blocks = [block for block in _blocks(lines) if block.text]
+        blocks = [block for block in _blocks(lines) if block.text.strip()]
         files = settings.get("files") or []
         files = [str(name) for name in (files if isinstance(files, list) else [files])]
         lesson = Lesson(path.stem, blocks, settings.get("exceptions") or {}, files)
@@ -95,7 +95,7 @@ def _text(path: Path) -> str:
     try:
         if path.stat().st_size > MAX_BYTES:
             raise ValueError("this is larger than 5 MB, the limit for a source")
-        return path.read_text(encoding="utf-8-sig")
+        return path.read_text(encoding="utf-8-sig").replace("\xa0", " ")  # pasted from a page
     except OSError as error:
         raise ValueError(f"cannot read it: {error.strerror}") from None
     except UnicodeDecodeError as error:
@@ -127,13 +127,13 @@ def _blocks(lines: Iterator[tuple[int, str]]) -> Iterator[Block]:
         prose = []
         if fence := _FENCE.fullmatch(opening):
             code = _until("```", lines, number, is_secret=fence["role"] in ("solution", "wrong"))
-            if not code:
+            if not code.strip():
                 raise ValueError(f"line {number}: this cell is empty. Write a comment at least")
             warns = bool(fence["warns"])
             yield Block(code, True, fence["language"], fence["role"], fence["id"], warns, number)
         elif aside := _ASIDE.fullmatch(opening):
             text = _until(":::", lines, number, is_secret=bool(aside["role"]))
-            text = text or ("Write your answer here." if aside["id"] else "")
+            text = text if text.strip() else ("Write your answer here." if aside["id"] else "")
             yield Block(text, False, aside["language"], aside["role"], aside["id"], line=number)
         else:
             raise ValueError(f"line {number}: {line!r} opens no known kind of block. {_KINDS}")

@@ -17,7 +17,7 @@ def main(root: Path) -> None:
     tests = [test for result in marks.results.values() for test in _tests(result)]
     notes = [*marks.problems]
     if by_hand := sum(c.worth or 0 for e in rubric.exercises.values() for c in e.by_hand.values()):
-        notes.append(f"Your instructor gives up to {by_hand:g} more points by hand.")
+        notes.append(f"Points that your instructor can add by hand: {by_hand:g}.")
     results = {
         "score": round(sum(result.score for result in marks.results.values()), 6),
         "output": "\n".join(notes),
