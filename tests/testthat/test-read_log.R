@@ -49,7 +49,7 @@ test_that("plot draws the chosen tags and leaves the device's settings alone", {
   file <- withr::local_tempfile()
   grDevices::pdf(file, compress = FALSE, useKerning = FALSE)
   before <- graphics::par("mfrow", "mar", "oma", "bg")
-  plot(scalars, tags = "acc*[top 1]")
+  plot(scalars, tags = "acc*[top ?]")
   expect_identical(graphics::par("mfrow", "mar", "oma", "bg"), before)
   expect_error(plot(scalars, tags = "nothing"), "no scalars", class = "tutor_error")
   grDevices::dev.off()
