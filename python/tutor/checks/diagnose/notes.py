@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from tutor.checks.diagnose.axes import axis_findings
 from tutor.checks.diagnose.findings import Finding
 from tutor.checks.diagnose.hparams import hparams_findings
-from tutor.checks.diagnose.sampling import SAMPLE_SIZES as SAMPLE_SIZES
 from tutor.checks.diagnose.sampling import sampling_findings
 from tutor.checks.diagnose.writers import advice
 from tutor.logs import Log
