@@ -84,5 +84,3 @@ refuse <- function(name, wanted, x) {
   if (is_plain && length(x) > 1) found <- paste(length(x), "values")
   abort("`", name, "` must be ", wanted, ", but it is ", found, ".")
 }
-
-log_path <- function(path, name) one_path(path, name)
