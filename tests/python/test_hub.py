@@ -90,7 +90,7 @@ def test_each_user_sees_their_own_board_and_is_told_what_to_run_when_it_is_gone(
             board[0].parent().kill()  # the kernel
             eventually(lambda board=board: not any(map(alive, board)))
             page.get_by_role("button", name="Ok").click()  # JupyterLab says that the kernel died
-            page.locator(".jp-OutputArea-output iframe").hover()
+            page.locator("[id^=tutor-]").hover()
             page.locator(".jp-OutputArea-output code").wait_for()
             assert page.locator(".jp-OutputArea-output code").inner_text() == command
             assert page.locator(".jp-OutputArea-output iframe").is_hidden()
