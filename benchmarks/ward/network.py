@@ -1,6 +1,6 @@
 """A plan's data, and its dense network in NumPy, which trains in a fraction of a second."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 
 import numpy as np
@@ -11,7 +11,7 @@ from ward.plans import Plan
 Arrays = list[np.ndarray]
 Data = tuple[np.ndarray, np.ndarray]  # inputs, and targets with a column for each output
 # Each function, and its slope in terms of its output.
-ACTIVATIONS = {
+ACTIVATIONS: dict[str, tuple[Callable, Callable]] = {
     "relu": (lambda z: np.maximum(z, 0), lambda a: a > 0),
     "elu": (lambda z: np.where(z > 0, z, np.expm1(z)), lambda a: np.minimum(a + 1, 1)),
     "tanh": (np.tanh, lambda a: 1 - a * a),

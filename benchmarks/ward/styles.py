@@ -133,7 +133,7 @@ def train_by_keras(
 
     def after(epoch: int, _: Any) -> None:
         net.weights = model.get_weights()
-        if plan.style == "old-keras":  # which gave all layers one tag
+        if writer:  # an older Keras, which gave all layers one tag
             with writer.as_default(step=epoch):
                 for weight in model.weights:
                     tf.summary.histogram(f"{weight.name}/histogram", weight)

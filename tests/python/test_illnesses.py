@@ -163,6 +163,10 @@ FLAT = line(1.4, 1.4, 0.05)
 HEALTHY = {
     "slow": {"loss": line(2.3, 2.2)},
     "noise hides all": {"loss": line(2, 2, 1.5, points=12)},
+    "ten steps of two examples": {
+        "loss": [2.28, 2.3, 2.31, 2.4, 2.29, 2.31, 2.29, 2.33, 2.04, 2.36],
+        "accuracy": [0, 0, 0, 0, 0.5, 0, 0, 0, 0.5, 0],
+    },
     "converged": {"loss": line(0.4, 0.4, 0.01), "accuracy": line(0.9, 0.9, 0.01)},
     "percent": {"loss": line(0.4, 0.4, 0.01), "acc": line(90, 90, 1)},
     "tiny loss": {"loss": line(0.05, 0.05, 0.001)},

@@ -32,7 +32,7 @@ class Inspection:
 
     @property
     def verdict(self) -> str:
-        return verdict(self.findings, complete=not self.not_judged)
+        return _verdict(self.findings, complete=not self.not_judged)
 
     @property
     def coverage(self) -> list[str]:
@@ -105,7 +105,7 @@ def _by_run(items: list[dict[str, Any]], *names: str) -> dict[str, list[Any]]:
     return {name: [_cell(row[name]) for row in rows] for name in names}
 
 
-def verdict(findings: list[Finding], complete: bool = False) -> str:
+def _verdict(findings: list[Finding], complete: bool) -> str:
     """`complete` says that every illness could be judged."""
     counts = Counter(finding.severity for finding in findings)
     tally = ", ".join(count(counts[name], name) for name in SEVERITIES if counts[name])

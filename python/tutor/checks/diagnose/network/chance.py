@@ -43,7 +43,7 @@ def at_chance(training: Training) -> Finding | None:
         if own.end > accuracy.end + 0.1:
             message += f" It reaches {percent(own.end)} only on the data that it trains on."
         return illness("at-chance", message, FIX, accuracy.steps[0], accuracy, loss)
-    if all(_is_constant(curve) or curve.noise > 0.003 for curve in accuracies):
+    if all(_is_constant(curve, 0.01) or curve.noise > 0.003 for curve in accuracies):
         for curve in accuracies:
             loss = training.loss_beside(curve)
             if (step := _one_answer_since(curve, loss, training)) is not None:
@@ -79,9 +79,9 @@ def _guesses(accuracy: Curve, loss: Curve | None, training: Training) -> bool:
     return loss.best[1] < 1.12 * high or (near and not loss.still_gains(0.05) and level < 0.15)
 
 
-def _is_constant(accuracy: Curve) -> bool:
+def _is_constant(accuracy: Curve, within: float = 0.0015) -> bool:
     late = accuracy.values[-max(3, len(accuracy) // 2) :]
-    return max(late) - min(late) < 0.0015
+    return max(late) - min(late) < within
 
 
 def _one_answer_since(accuracy: Curve, loss: Curve | None, training: Training) -> int | None:
@@ -96,6 +96,11 @@ def _one_answer_since(accuracy: Curve, loss: Curve | None, training: Training) -
     least = guessing_loss(level)
     if training.loss and training.loss.end < 0.8 * guessing_loss(training.scores[0].end):
         return None
+    if not _is_constant(accuracy) and _is_constant(accuracy, 0.01) and len(accuracy) <= 30:
+        # A few answers differ, but they bring nothing.
+        never_rose = accuracy.highest - accuracy.values[1] < 0.005
+        fits = never_rose and abs(loss.end / least - 1) < 0.03 and not loss.still_gains(0.03)
+        return accuracy.steps[1] if fits else None
     if not _is_constant(accuracy):
         # With a point for each batch, only the levels can tell, and only for two classes.
         noisy = len(accuracy) > 30 and not any(map(_is_constant, training.scores))

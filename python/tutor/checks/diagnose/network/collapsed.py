@@ -13,7 +13,8 @@ from tutor.checks.diagnose.network.wording import illness, number, percent
 
 def collapsed(training: Training) -> Finding | None:
     loss, score = training.loss, next(iter(training.scores), None)
-    loss_fell = loss and _fall(loss, _lost_in_loss(loss, "exploding" in training.findings))
+    exploded = "exploding" in training.findings
+    loss_fell = _fall(loss, _lost_in_loss(loss, exploded)) if loss else None
     for curve in training.scores:
         # One bad validation is common, and a slow fall on held-out data is overfitting.
         alone = curve.held_out and loss and not loss.held_out and loss_fell is None

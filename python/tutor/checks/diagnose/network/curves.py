@@ -68,6 +68,14 @@ class Curve:
     def noise(self) -> float:
         return scatter(self.values)
 
+    @cached_property
+    def lowest(self) -> float:
+        return min(self.values)
+
+    @cached_property
+    def highest(self) -> float:
+        return max(self.values)
+
     @property
     def quarter(self) -> int:
         return max(1, len(self) // 4)

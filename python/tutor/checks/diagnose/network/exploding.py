@@ -51,8 +51,8 @@ def exploding(training: Training) -> Finding | None:
 
 def _of_loss(loss: Curve, training: Training) -> Growth | None:
     first = next((value for value in loss.values if value), 0)
-    peak, last = max(loss.values), median(loss.last)
-    if first <= 0 or (first < 1e-3 and peak < 1):  # all but perfect, from start to end
+    peak, last = loss.highest, median(loss.last)
+    if first <= 0:
         return None
     accuracy = training.accuracy
     # A loss that is summed over an epoch grows too, but the accuracy is then good.
@@ -62,7 +62,7 @@ def _of_loss(loss: Curve, training: Training) -> Growth | None:
     times = 1e6 if training.is_contest else 100 if is_part or excused else 1
     # One easy batch at the start must not make all later ones look large.
     base = max(first, loss.start if loss.noise < first else 0)
-    base = max(base, 0.2) if accuracy else base
+    base = max(base, 0.2) if accuracy or first < 1e-3 else base
     late = loss.values[-min(loss.quarter, 200) :]
     ends_high = last > 4 * times * base and min(loss.last) > 1.5 * base
     ends_high &= min(late) > 1.5 * base or last > 10 * loss.middle
@@ -82,7 +82,8 @@ def _of_loss(loss: Curve, training: Training) -> Growth | None:
         sentence = f"The loss starts at {number(first)}, and grows to {number(peak)}.{ending}"
         return Growth(step, sentence, loss)
     # With one point for each epoch, it may all have happened before the first point.
-    if (loss.breaks_at is not None and peak > 1e9) or _too_large_to_classify(loss, training):
+    swing = peak > 1e9 if loss.breaks_at is not None else first > 1e6 * max(1, min(loss.values[:3]))
+    if swing or _too_large_to_classify(loss, training):
         sentence = f"The loss is already {number(first)} there, and ends at {number(last)}."
         return Growth(loss.steps[0], sentence, loss)
     return None
@@ -117,7 +118,9 @@ def _of_layers(training: Training, certain: bool) -> Growth | None:
             first, last = tensor.looks[0].size, tensor.looks[-1].size
             times = last / first if first else 0
             needed = 10 if certain else 1e4 if training.thrives or training.is_contest else 100
-            if (times > needed and (certain or last > least)) or last > 1e8:
+            stalls = training.loss and not training.loss.improved and not training.is_contest
+            huge = 100 if role == "weights" and stalls and tensor.looks[-1].histogram else 1e8
+            if (times > needed and (certain or last > least)) or last > huge:
                 found.append((times, role, layer))
     if not found:
         return None

@@ -21,7 +21,7 @@ def _negative(training: Training) -> Finding | None:
         ):
             step = loss.since(lambda value: value < 0)
             message = (
-                f"The loss is negative from step {step}, and reaches {number(min(loss.values))}. "
+                f"The loss is negative from step {step}, and reaches {number(loss.lowest)}. "
                 "A cross entropy is never below 0, so the labels or the outputs are not what the "
                 "loss expects."
             )
@@ -39,8 +39,7 @@ def _is_misused(loss: Curve, training: Training) -> bool:
     if "error" in {curve.kind for curve in training.curves} or tags & {"dice", "cosine", "iou"}:
         return False
     # With a wrong label there is no lowest loss, so the fall never slows down.
-    half = loss.values[len(loss) // 2]
-    dives = loss.end < -5 and loss.end - half < 0.4 * (half - loss.start)
+    dives = loss.end < -5 and loss.end - loss.middle < 0.6 * (loss.middle - loss.values[0])
     if (accuracy := training.accuracy) is None:
         return dives and loss.end < min(-20, -3 * abs(loss.values[0]))
     return dives or (not accuracy.still_gains() and accuracy.gain < 0.3 and accuracy.end < 0.8)
@@ -77,7 +76,11 @@ def _fits_exactly(training: Training, floor: float) -> bool:
 
 def _fits(loss: Curve, accuracy: Curve | None, classes: int, floor: float, exactly: bool) -> bool:
     even = math.log(classes)
-    if min(loss.values) < floor - 0.002 or max(loss.values) > even + 0.15 + 3 * loss.noise:
+    if (
+        loss.end < floor
+        or loss.lowest < floor - 0.002
+        or loss.highest > even + 0.15 + 3 * loss.noise
+    ):
         return False
     starts_even = abs(loss.values[0] - even) < 0.05 + 0.02 * even
     if accuracy is None:

@@ -50,7 +50,7 @@ class Training:
         regression = loss and (loss.kind == "error" or abs(loss.end) < abs(loss.start) / 3)
         chief: dict[tuple[bool, bool], Curve] = {}
         for score in scores:
-            if max(score.values) > 0 and not (loss and regression and _is_idle(score, loss)):
+            if score.highest > 0 and not (loss and regression and _is_idle(score, loss)):
                 chief.setdefault((score.kind != "accuracy", score.held_out), score)
         return [chief[key] for key in sorted(chief)]
 

@@ -6,7 +6,7 @@ from tutor.checks.diagnose.findings import Finding, Severity
 from tutor.checks.diagnose.network.curves import Curve, mean
 from tutor.checks.diagnose.network.names import words
 from tutor.checks.diagnose.network.reading import GOOD_ACCURACY, Training
-from tutor.checks.diagnose.network.wording import SOUND_START, illness, number
+from tutor.checks.diagnose.network.wording import SOUND_START, illness, number, percent
 
 SMALL_LOSS = 0.2  # a model may have learned all it can before its first point
 _FINE_TUNING = "That is in order if you are fine-tuning a trained model, and a fault if not."
@@ -29,7 +29,7 @@ def not_learning(training: Training) -> Finding | None:
         return None
     if "exploding" in found and losses and losses[0].end > max(losses[0].start / 2, SMALL_LOSS):
         return _finding(losses[0])
-    if any(score.improved for score in scores) and not guesses:
+    if any(score.improved or score.gain > 0.1 for score in scores) and not guesses:
         return None
     if losses and all(map(_is_stalled, losses)):
         return _finding(losses[0], None if guesses else _doubt(losses[0], training))
@@ -48,7 +48,7 @@ def _is_stalled(curve: Curve) -> bool:
     room = 0.25 * size if curve.is_loss else max(0.25 * size, 0.1)
     clear = curve.gain + 2 * curve.gain_error < room
     if len(curve) < 8:  # too few points to measure the noise
-        level = max(curve.values) - min(curve.values) < 0.2 * room
+        level = curve.highest - curve.lowest < 0.2 * room
         clear = len(curve) > 3 and (
             level or (curve.is_loss and sorted(curve.values) == curve.values)
         )
@@ -76,10 +76,10 @@ def _creeps_down(loss: Curve) -> bool:
 
 
 def _finding(curve: Curve, doubt: str | None = None) -> Finding:
-    name = "loss" if curve.is_loss else curve.kind
+    name, show = ("loss", number) if curve.is_loss else (curve.kind, percent)
     message = (
         f"The {name} {'hardly improves' if doubt else 'does not improve'}. It is about "
-        f"{number(curve.start)} at step {curve.steps[0]}, and {number(curve.end)} by step "
+        f"{show(curve.start)} at step {curve.steps[0]}, and {show(curve.end)} by step "
         f"{curve.steps[-1]}. "
     ) + (
         doubt
