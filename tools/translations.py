@@ -13,10 +13,10 @@ from typing import Any
 import yaml
 from babel.messages import Catalog
 from babel.messages.pofile import read_po, write_po
+from website import LABELS
 
 from tutor.classroom.lessons.source import lesson_paths, read_lesson
 from tutor.classroom.lessons.translation import LOCALES, NOTICE, PAGES, key, paragraphs
-from website import LABELS
 
 ROOT = Path(__file__).parent.parent
 HEADER = """\

@@ -20,7 +20,7 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 CODE_RUN_ELSEWHERE = {"side-by-side.md", "from-tensorflow-1.md", "writing-lessons.md"}
 # These run the tests, install, change the checkout or never end. Each has a test of its own.
 COMMAND_RUN_ELSEWHERE = re.compile(
-    r"python3 run.py (--extras )?(demo|lab|test)|pip install|tutor board|pytest"
+    r"python3 run.py (--extras )?(demo|lab|test|site|clean)|python3 -m http|pip install|tutor board|pytest"
     r"|python (tools|benchmarks)/"
 )
 
@@ -58,6 +58,7 @@ def here(examples, tmp_path, monkeypatch):
     monkeypatch.chdir(shutil.copytree(examples, tmp_path / "here"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", pages_with("sh"), ids=lambda page: page.name)
 def test_commands(page, here):
     for line in "".join(blocks(page, "sh")).splitlines():
@@ -71,6 +72,7 @@ def test_commands(page, here):
             assert "Traceback" not in result.stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", pages_with("python"), ids=lambda page: page.name)
 def test_python_examples(page, here):
     names = {"tutor": tutor, "check_exercise": tutor.check_exercise}
@@ -80,6 +82,7 @@ def test_python_examples(page, here):
         names["board"].stop()
 
 
+@pytest.mark.slow
 def test_r_examples(examples, tmp_path):
     script = ["library(tutor)", "options(warn = 2)"]
     for page in pages_with("r"):
@@ -106,6 +109,13 @@ def test_the_side_by_side_page_and_the_demos_copies_are_the_source():
     tool = runpy.run_path(os.fspath(ROOT / "tools" / "side_by_side.py"))
     for path, text in tool["generated"]().items():
         assert path.read_text("utf-8") == text, "Run tools/side_by_side.py"
+
+
+@pytest.mark.parametrize("language", ["python", "r"])
+def test_the_readmes_code_is_the_twins(language):
+    (shown,) = re.findall(rf"^~~~{language}\n(.*?)^~~~", PAGES[0].read_text("utf-8"), re.M | re.S)
+    source = "".join((ROOT / "docs" / "side-by-side.md").read_text("utf-8").split())
+    assert all("".join(part.split()) in source for part in shown.split("..."))
 
 
 def test_both_languages_have_the_same_public_names_and_the_docs_list_them():
