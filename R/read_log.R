@@ -69,10 +69,10 @@ plot.tutor_scalars <- function(x, tags = NULL, ...) {
   if (graphics::par("bg") == "transparent") old <- c(old, graphics::par(bg = "white"))
   on.exit(graphics::par(old))
   for (tag in shown) draw_tag(x[x$tag == tag, ], runs, colours, dashes, ...)
-  graphics::par(fig = c(0, 1, 0, 1), oma = rep(0, 4), mar = rep(0, 4), new = TRUE)
-  graphics::plot.new()
+  # The legend goes below all panels. A new plot for it would be a second picture in a notebook.
   graphics::legend(
-    "bottom",
+    graphics::grconvertX(0.5, "ndc"), graphics::grconvertY(0, "ndc"),
+    xjust = 0.5, yjust = 0, xpd = NA,
     legend = runs, col = colours, lty = dashes, lwd = 2, ncol = legend_columns, bty = "n",
     plot = !identical(runs, ".") # the log's own folder is its only run, and has no name to show
   )

@@ -20,8 +20,8 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 CODE_RUN_ELSEWHERE = {"side-by-side.md", "from-tensorflow-1.md", "writing-lessons.md"}
 # These run the tests, install, change the checkout or never end. Each has a test of its own.
 COMMAND_RUN_ELSEWHERE = re.compile(
-    r"python3 run.py (--extras )?(demo|lab|test|site|clean)|python3 -m http|pip install|tutor board|pytest"
-    r"|python (tools|benchmarks)/"
+    r"python3 run.py (--extras )?(demo|lab|test|site|clean)|python3 -m http"
+    r"|pip install|tutor board|pytest|python (tools|benchmarks)/"
 )
 
 
