@@ -5,7 +5,7 @@ usage: python3 run.py [OPTION...] TASK
 
 tasks:
   demo [FLAGS]      train in Python and in R, then compare the two logs
-  lab [DIR]         open the lessons in JupyterLab
+  lab [DIR]         open the lessons in JupyterLab; --locale ko, ru or es translates them
   exec COMMAND...   run any command in the environment
   clean [--all]     remove old environments; with --all, the present one too
   test [PART...]    run the linters and the tests; `test quick` leaves out the slow ones

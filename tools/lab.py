@@ -17,11 +17,15 @@ def main(arguments: list[str]) -> None:
         usage="%(prog)s [DIR] [OPTION...]",
         description="Open the lessons in JupyterLab. Your work stays in DIR (default: my-lessons).",
         epilog="Other options go to JupyterLab, such as --no-browser and --port=8890.",
+        allow_abbrev=False,
     )
-    parser.parse_known_args(arguments)  # for --help
+    parser.add_argument("--locale", help="ko, ru or es, for translated lessons")
+    ours, arguments = parser.parse_known_args(arguments)
     named = arguments and not arguments[0].startswith("-")
-    folder = Path(arguments.pop(0) if named else ROOT / "my-lessons").expanduser().absolute()
-    copy_lessons(folder)
+    # Lessons are never overwritten, so translated ones need a folder of their own.
+    usual = f"my-lessons-{ours.locale}" if ours.locale else "my-lessons"
+    folder = Path(arguments.pop(0) if named else ROOT / usual).expanduser().absolute()
+    copy_lessons(folder, locale=ours.locale)
     print(f"tutor: your lessons are in {folder}. Stop JupyterLab with Ctrl-C.", file=sys.stderr)
 
     from jupyterlab.labapp import main as jupyterlab

@@ -12,6 +12,7 @@ import pytest
 
 from demos import ROOT
 
+pytestmark = pytest.mark.slow
 RUBRIC = """
 version: 1
 exercises:
@@ -62,7 +63,8 @@ def tarball(repository, tmp_path_factory):
 
 
 def assert_it_all_worked(folder):
-    assert len(list((folder / "lessons").rglob("*.ipynb"))) == 16
+    lessons = len(list((ROOT / "notebooks" / "source").glob("[0-9]*.md")))
+    assert len(list((folder / "lessons").rglob("*.ipynb"))) == 2 * lessons >= 16
     with open(folder / "grades.csv", encoding="utf-8-sig") as file:
         (row,) = csv.DictReader(file)
     assert (row["student"], row["score"], row["problem"]) == ("student_01", row["max_score"], "")

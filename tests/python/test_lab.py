@@ -10,6 +10,9 @@ from contextlib import closing, suppress
 from http.client import HTTPConnection
 from pathlib import Path
 
+import pytest
+
+pytestmark = pytest.mark.slow
 LAB = Path(__file__).parents[2] / "tools" / "lab.py"
 
 
