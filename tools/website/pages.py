@@ -104,6 +104,13 @@ def _outputs(outputs: list[dict[str, Any]], files: Path, line: int) -> Iterator[
             yield fenced(data["text/plain"], "{.text .output}")
 
 
+def with_ids(translation: str, english: str) -> str:
+    """Gives each heading its English id, which links use."""
+    heading = re.compile(r"^##+ (.*)", re.M)
+    ids = (re.sub(r"[^\w -]", "", it).lower().replace(" ", "-") for it in heading.findall(english))
+    return heading.sub(lambda match: f"{match[0]} {{#{next(ids)}}}", translation)
+
+
 def doc_page(text: str, place: Callable[[str], str | None]) -> str:
     """`place` gives a link's target on the site, or None for a file that the site lacks."""
 

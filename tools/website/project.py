@@ -54,7 +54,7 @@ def _write_course(
     texts = {}
     for name in START:
         text = (HERE / name if name == "index.md" else ROOT / "docs" / name).read_text("utf-8")
-        text = translator.page(text) if translator else text
+        text = pages.with_ids(translator.with_notice(text), text) if translator else text
         texts[name] = pages.doc_page(text, partial(_place, locale))
     for path, folder in results.items():
         english = read_lesson(path)

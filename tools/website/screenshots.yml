@@ -36,3 +36,6 @@
   - {tab: scalars, tags: psnr|loss}
 08-diagnose-this-dashboard:
   - {tab: scalars, tags: loss}
+09-your-own-model:
+  - {tab: scalars, runs: healthy, tags: ^loss$|^accuracy$}
+  - {tab: histograms, runs: ill/train|cured/train, tags: conv1/activations}

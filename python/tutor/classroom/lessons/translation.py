@@ -4,6 +4,7 @@ A paragraph that the catalogue lacks, because it is new or has changed, stays in
 """
 
 import re
+import unicodedata
 from dataclasses import replace
 
 from babel.messages.pofile import read_po
@@ -52,14 +53,20 @@ class Translator:
     def markdown(self, text: str) -> str:
         return _PIECE.sub(lambda it: self.paragraph(it[0]) if it["prose"] else it[0], text)
 
+    def with_notice(self, text: str) -> str:
+        """The translation of a whole text, with the notice under its title."""
+        title, *rest = self.markdown(text).rstrip("\n").split("\n\n")
+        if text.startswith("# Glossary"):  # after its introduction, in the new alphabet's order
+            rest[1:] = sorted(rest[1:], key=lambda it: unicodedata.normalize("NFD", it.casefold()))
+        return "\n\n".join([title, self.paragraph(NOTICE), *rest])
+
     def page(self, text: str) -> str:
-        """With the notice under its title."""
-        title, _, rest = self.markdown(text).partition("\n\n")
-        return f"{title}\n\n{self.paragraph(NOTICE)}\n\n{rest}"
+        """A page to hand out. Its links into the manual become words, as that stays behind."""
+        return re.sub(r"\[([^]]*)\]\((?!\w+:)[^)]*\)", r"\1", self.with_notice(text)) + "\n"
 
     def lesson(self, lesson: Lesson) -> Lesson:
         def translated(block: Block) -> Block:
-            translate = self.page if block is lesson.blocks[0] else self.markdown
+            translate = self.with_notice if block is lesson.blocks[0] else self.markdown
             return block if block.is_code else replace(block, text=translate(block.text))
 
         return replace(lesson, blocks=[translated(block) for block in lesson.blocks])
