@@ -54,9 +54,8 @@ grade_submissions <- function(submissions, ..., lesson = NULL, rubric = NULL, ro
     cat(text)
     utils::flush.console()
   }
-  result <- with_tutor_errors(
-    grading$grade(do.call(grading$GradeOptions, options), grading$Console(write, is_watched))
-  )
+  console <- grading$Console(write, is_watched, function(line) message(line))
+  result <- with_tutor_errors(grading$grade(do.call(grading$GradeOptions, options), console))
   list2DF(lapply(result[[1]], unlist))
 }
 

@@ -17,6 +17,7 @@ import tutor
 from class_work import RUBRIC, files_of, graded, work, zipped
 from event_files import scalars, write_events
 from tutor.classroom.grading import pages, workers
+from tutor.classroom.grading.console import Console
 from tutor.classroom.grading.entries import disk_entries
 from tutor.classroom.grading.marking import mark
 from tutor.classroom.rubric.reading import parse_rubric
@@ -225,6 +226,13 @@ def test_a_crash_or_a_hang_costs_one_row(tmp_path, monkeypatch, fault):
     rows = graded(tmp_path / "class", tmp_path / "out")
     assert [row["score"] for row in rows.values()] == ["3", "0", "3"]
     assert "or crashed" in rows["bad"]["problem"] or "ZeroDivisionError" in rows["bad"]["problem"]
+
+
+def test_a_log_file_gets_a_few_lines_of_progress(capsys):
+    with Console(is_live=False).progress(60) as advance:
+        for _ in range(6):
+            advance(10)
+    assert capsys.readouterr() == ("", "Grading: 25 of 60\nGrading: 50 of 60\n")
 
 
 def test_a_notebook_gets_a_progress_bar(tmp_path, monkeypatch, capsys, out):

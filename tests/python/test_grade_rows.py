@@ -64,6 +64,24 @@ def test_marks_by_hand_are_kept(tmp_path):
     edit(marks, "points", "3", student="Two", check="9.10: why")
     with pytest.raises(TutorError, match=r"line 4: .*from 0 to 2"):
         graded(folder, out, BY_HAND, roster="name,login\nOne,a\nTwo,b\n")
+    with pytest.raises(TutorError, match="marks by hand must not count"):
+        graded(folder, out, BY_HAND.replace("Falling", "Rising"), force=True)
+
+
+@slow
+def test_a_mark_by_hand_never_moves_to_another_student(tmp_path):
+    folder, out = lay_out(tmp_path / "class", {"One.zip": None, "Two.zip": None}), tmp_path / "out"
+    graded(folder, out, BY_HAND, roster="name,id\nOne,1\nTwo,2\n")
+    edit(out / "grades-by-hand.csv", "points", "2", student="One", check="9.10: why")
+    rows = graded(folder, out, BY_HAND, roster="name,id\nOne,2\nTwo,1\n")
+    assert rows["Two"]["score"] == "3"
+    assert [row["student"] for row in table(out / "grades-by-hand.csv") if row["points"]] == ["One"]
+
+
+@slow
+def test_the_course_systems_id_stands_in_for_the_rosters(tmp_path):
+    folder = lay_out(tmp_path / "class", {"Student One_21_assignsubmission_file/": None})
+    assert graded(folder, tmp_path / "out", roster="Student One\n")["Student One"]["id"] == "21"
 
 
 @pytest.mark.parametrize(
@@ -124,10 +142,14 @@ def test_a_large_honest_class_on_equal_machines_is_not_flagged(tick):
 
 
 @slow
-def test_a_feedback_page_names_nobody_else(tmp_path):
+@pytest.mark.parametrize(
+    "runs",
+    [("student_beta", "beta-2", "20270002"), ("MyBetaRun", "beta2", "s20270002", "xstudentbeta")],
+)
+def test_a_feedback_page_names_nobody_else(tmp_path, runs):
     folder = tmp_path / "class"
     lay_out(folder, {"Student Alpha/from Student Beta.zip": b"PK", "Student Beta/": None})
-    for run in ("student_beta", "beta-2", "20270002"):
+    for run in runs:
         write_events(folder / "Student Alpha/logs/9.1" / run, scalars("loss", [1]))
     roster = "name,id\nStudent Alpha,20270001\nStudent Beta,20270002\n"
     assert "Beta" in graded(folder, tmp_path, roster=roster)["Student Alpha"]["problem"]

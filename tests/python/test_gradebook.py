@@ -11,7 +11,7 @@ import zipfile
 
 import pytest
 
-from class_work import lay_out, packed, run_grading
+from class_work import edit, lay_out, packed, run_grading
 from tutor import TutorError
 
 pytestmark = pytest.mark.slow
@@ -104,6 +104,24 @@ def test_canvas_with_semicolons_split_names_and_a_roster_of_groups(tmp_path):
     }
     (page,) = canvas_comments(tmp_path / "grades-canvas-feedback.zip").values()
     assert not re.search("First|Two", page)  # Canvas shows it to the whole group
+
+
+def test_a_score_in_doubt_waits_for_the_answer(tmp_path):
+    files = {
+        "fix.zip": packed(name="Student One", id="008"),
+        "twostudent_1002_52_a.zip": packed(loss=0.4),
+        "onestudent_3_53_a.zip": packed(),  # the account leaves no doubt
+    }
+    folder, out = lay_out(tmp_path / "class", files), tmp_path / "out"
+    run_grading(folder, out, gradebook=CANVAS)
+    before = canvas_import(out / "gradebook.csv")["77"]
+    assert canvas_import(out / "grades-canvas.csv")["77"] == before | {"3": "6.00"}
+    assert list(canvas_comments(out / "grades-canvas-feedback.zip")) == [("3", "53")]
+    edit(out / "grades-matching.csv", "student", "1001", hand_in="fix.zip")
+    said = run_grading(folder, out, gradebook=CANVAS)[2]
+    after = {"1001": "6.00", "1002": "2.00", "3": "6.00"}
+    assert canvas_import(out / "grades-canvas.csv")["77"] == before | after
+    assert "(was 1.00)" in said
 
 
 def test_the_column_is_never_guessed(download, tmp_path):

@@ -1,6 +1,6 @@
 """Whose work is whose, in the folders and zips that instructors really get.
 
-A name with `?` is credited and asked about. `?` alone is asked about and credited to nobody.
+A name with `?` has the hand-in in its row, and is asked about. With `?` alone, nobody has it.
 """
 
 import unicodedata
@@ -107,10 +107,38 @@ def test_sections(check, ending, has_roster):
 
 
 def test_sections_and_downloads_under_any_name(tmp_path):
-    files = dict.fromkeys(["Montag/s1/", "Montag/s2/", "Montag/s3/", "Freitag/s4/", "s5.zip"])
+    files = dict.fromkeys(["Montag/s1.zip", "Montag/s2.zip", "Montag/s3.zip", "s5.zip"])
+    files |= dict.fromkeys(f"Freitag/t{n}/" for n in range(6))
     files["Abgaben.zip"] = zipped({"s6.zip": packed(), "cs_101_20270007.zip": packed()})
     found = whose(lay_out(tmp_path / "class", files | {"20270007.zip": None}), tmp_path / "out")
-    assert set(found.values()) == {"s1", "s2", "s3", "s4", "s5", "s6", "20270007"}
+    others = {f"t{n}" for n in range(6)}
+    assert set(found.values()) == {"s1", "s2", "s3", "s5", "s6", "20270007"} | others
+
+
+def test_a_few_folders_with_names_never_replace_their_student(tmp_path):
+    paths = ["s1/baseline/", "s1/tuned/", "s2/mine/", "s3/notebook/"]
+    found = whose(lay_out(tmp_path / "class", dict.fromkeys(paths)), tmp_path / "out")
+    assert found == {"s1": "s1?", "s2": "s2", "s3": "s3"}
+
+
+def test_sections_of_one(check):
+    check({"A/s1.zip": "s1", "B/s2.zip": "s2", "C/": "C"})
+
+
+def test_a_folder_of_one_beside_a_section_is_asked_about(tmp_path):
+    paths = ["early/s1.zip", "early/s2.zip", "early/s3.zip", "evening/s4.zip"]
+    found = whose(lay_out(tmp_path / "class", dict.fromkeys(paths)), tmp_path / "out")
+    assert set(found.values()) == {"s1", "s2", "s3", "evening?"}
+
+
+def test_a_turned_name_is_another_student_without_a_roster(check):
+    check({"Alpha Beta.zip": "Alpha Beta", "Beta Alpha.zip": "Beta Alpha"})
+
+
+def test_a_doubt_that_no_id_settles_credits_nobody(check):
+    files = {"Student One and Student Two.zip": "?"}
+    files["Visitor_9_assignsubmission_file_a.zip"] = ("?", packed(name="Student Three"))
+    check(files, roster=OWN)
 
 
 def test_folders_of_runs_and_tries_are_no_sections(tmp_path):
@@ -157,7 +185,8 @@ def test_an_id_beats_a_name(check):
             "Student One 20279999.zip": "?",
             "Student One Junior.zip": "?",
             "three.zip": three,
-            "one_20270002.zip": f"{one} + {two}?",
+            "one_20270002.zip": "?",
+            "Student One.zip": (f"{two}?", packed(id="20270002")),
         },
         roster=CANVAS,
     )
@@ -188,6 +217,12 @@ def test_groups(check):
 
 def test_a_group_that_the_roster_lacks_is_asked_about(check):
     check({"teamred_1001_5001_a.zip": "One, Student?"}, roster=CANVAS)
+
+
+def test_a_moodle_groups_number_is_no_participants(check):
+    roster = "Identifier,Full name\nParticipant 11,Student One\nParticipant 12,Student Two\n"
+    files = {"Red_11_assignsubmission_file/": "?"}
+    check(files | {"Red-Student Two_12_assignsubmission_file/": "Student Two"}, roster=roster)
 
 
 def test_other_scripts(check):

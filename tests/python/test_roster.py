@@ -79,7 +79,6 @@ def test_namesakes_stay_apart(tmp_path):
         "student\n",
         "",
         'student\n"Student One\nStudent Two\n',
-        "name,id\nStudent One,1\nStudent Two,1\n",
         "PK\x03\x04",
     ],
 )
@@ -87,6 +86,14 @@ def test_an_unusable_roster_says_why(tmp_path, text, snapshot):
     with pytest.raises(TutorError) as error:
         read(tmp_path, text)
     assert str(error.value).replace(f"{tmp_path}/", "") == snapshot
+
+
+@pytest.mark.parametrize("column", ["id", "email", "advisor"])
+def test_a_value_that_several_share_merges_nobody(tmp_path, column):
+    text = f"name,{column}\nStudent One,x@example.org\nStudent Two,x@example.org\n"
+    (tmp_path / "roster.csv").write_text(text)
+    students = read_roster(tmp_path / "roster.csv", CsvReader()).students
+    assert [one.name for one in students] == ["Student One", "Student Two"]
 
 
 @given(st.lists(st.sampled_from([*'",;\t\n\r é#1', "student", "id", "First name", "Participant "])))

@@ -11,13 +11,14 @@ from tutor.errors import TutorError
 from tutor.text import printable
 
 MAX_BYTES = 1_000_000
+_logger = logging.getLogger("tutor")
 
 
 def read_text(
     path: str | os.PathLike[str],
     what: str,
     encoding: str | None = None,
-    say: Callable[[str], object] = logging.getLogger("tutor").warning,
+    say: Callable[[str], object] = _logger.warning,
 ) -> str:
     """`what` names the file in messages. `encoding` is for a file that is not Unicode."""
     name = printable(os.fspath(path))

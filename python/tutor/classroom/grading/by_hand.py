@@ -43,7 +43,8 @@ class HandFile:
                 continue
             if student is None or title is None:
                 self.unused.append(record)
-                lacking = f"check '{record['check']}'" if student else f"'{record['student']}'"
+                who = f"'{record['student']}'" + f" with the id {record['id']}" * bool(record["id"])
+                lacking = f"check '{record['check']}'" if student else who
                 where = f"{self.sheet.file.name}, line {row.line}"
                 self._say(printable(f"{where} is kept but not used: there is no {lacking} now."))
                 continue
@@ -74,6 +75,7 @@ def _student(record: Record, roster: Roster) -> Student | None:
     named = roster.called(record["student"])
     number = key(record["id"])
     numbered = [s for s in roster.students if number and number in {key(s.id), *s.ids}]
-    fits = [one for one in numbered if one in named] or numbered or named
-    is_another = number and not numbered and any(one.id for one in named)
-    return fits[0] if len(fits) == 1 and not is_another else None
+    if number and not numbered and any(one.id for one in named):
+        return None  # a namesake, perhaps
+    fits = [one for one in numbered if one in named] if numbered and named else numbered or named
+    return fits[0] if len(fits) == 1 else None

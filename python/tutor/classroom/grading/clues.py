@@ -74,5 +74,5 @@ def _of(found: list[list[Student]], is_explained: bool) -> Clue:
     students = list(dict.fromkeys(one for candidates in found for one in candidates))
     clue = Clue(students, is_explained and all(len(candidates) == 1 for candidates in found))
     if clue.is_sure and len(students) > 1:
-        clue.doubt = "It names several students, and counts for each of them."
+        clue.doubt = "It names several students. If they worked together, write them all."
     return clue

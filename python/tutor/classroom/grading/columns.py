@@ -82,9 +82,11 @@ def choose_columns(file: CsvFile, chosen: Chosen | None) -> Columns:
         found[_ROLE_OF[header]] += [column for column, k in enumerate(keys) if k == header]
     for column in (c for c, k in enumerate(keys) if k and k not in _ROLE_OF):
         values = [value for row in file.rows if (value := row.get(column))]
+        if len(values) > len(set(values)):  # so it tells nobody apart
+            continue
         if values and all(re.fullmatch(r"\S+@\S+", value) for value in values):
             found["login"].append(column)
-        elif len(values) == len(set(values)) > 1 and all(map(_is_long_number, values)):
+        elif len(values) > 1 and all(map(_is_long_number, values)):
             found["id"].append(column)
     columns = {**{role: found[role] for role in ROLES}, "name": _name_columns(found)}
     columns["middle"] = found["middle"]

@@ -16,7 +16,7 @@ def feedback_zip(system: str, rows: list[Row], page: Page) -> tuple[bytes, list[
     """The zip, and the rows of those whom it cannot reach."""
     files: dict[str, bytes] = {}
     missed = []
-    for row in (row for row in rows if row.attempts and row.is_matched):
+    for row in (row for row in rows if row.attempts and row.is_matched and not row.is_in_doubt):
         found = _for_canvas(row, page) if system == "Canvas" else _for_moodle(row, page)
         if found:
             files.setdefault(*found)

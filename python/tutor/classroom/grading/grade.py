@@ -136,11 +136,12 @@ def grade(options: GradeOptions, console: Console) -> tuple[Table, bool]:
     if options.match_only:
         return {column: [record[column] for record in records] for column in COLUMNS}, not questions
 
-    present = {student for match in matches for student in match.students}
+    # A mark stays with its student, so nobody is offered for marking on another's work.
+    present = {student for match in matches if not match.maybe for student in match.students}
     hand_file.write([student for student in roster.students if student in present])
     marked, latest = [match for match in matches if match.is_marked], options.attempt == "latest"
-    with console.bar(len(marked)) as bar:
-        marks = mark_all(rubric, [m.submission.addresses for m in marked], latest, bar.update)
+    with console.progress(len(marked)) as advance:
+        marks = mark_all(rubric, [m.submission.addresses for m in marked], latest, advance)
     attempts = list(zip(marked, marks, strict=True))
     rows = make_rows(rubric, roster, attempts, hand_file.marks, latest)
     table, is_well = write_results(rubric, rows, book, outputs, console)

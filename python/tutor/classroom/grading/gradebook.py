@@ -8,7 +8,7 @@ from tutor.classroom.grading.columns import choose_columns, is_header, maximum_c
 from tutor.classroom.grading.names import key, words
 from tutor.classroom.grading.roster import Roster, Student, student_in
 from tutor.classroom.grading.rows import Row
-from tutor.classroom.grading.tables import CsvReader, TableRow, csv_text
+from tutor.classroom.grading.tables import CsvReader, TableRow, csv_text, number_in
 from tutor.classroom.rubric.check import listing
 from tutor.text import count, csv_cell
 
@@ -37,9 +37,9 @@ class Gradebook:
         self._points = next((row for row in file.rows if key(row.get(0)) == "pointspossible"), None)
         if self.system == "Canvas":
             self.column = self._canvas_column(titles, wanted)
-            self.maximum = _number(self._points.get(self.column)) if self._points else 0
+            self.maximum = number_in(self._points.get(self.column)) if self._points else 0
         elif most := maximum_column(file):
-            self.column, self.maximum = most - 1, _number(file.rows[0].get(most))
+            self.column, self.maximum = most - 1, number_in(file.rows[0].get(most))
         else:
             file.fail(file.header, "the worksheet has no Maximum grade. Grade by points in Moodle.")
         self.title = self._header[self.column]
@@ -101,7 +101,7 @@ class Gradebook:
         """The copy's text, what to tell the instructor, and whether each score found its cell."""
         by_number = {row.student.numbers.get(self.system): row for row in rows}
         scale = self.maximum / max_score if self.maximum and max_score else 1
-        table, scores = [self._header], {}
+        table, scores, changed = [self._header], {}, []
         left: dict[str, list[str]] = {}
         for line in self.file.rows:
             cells = line.cells + [""] * (len(self._header) - len(line.cells))
@@ -115,12 +115,17 @@ class Gradebook:
                 elif row:
                     scores[row] = row.score * scale
                     cells[self.column] = f"{scores[row]:.2f}"
+                    old = line.get(self.column)
+                    if old and number_in(old) != number_in(cells[self.column]):
+                        changed.append(f"{row.student.label} (was {old})")
                 for column in self._columns["name"]:  # the importers go by the ids
                     cells[column] = csv_cell(cells[column])
             table.append(cells)
         notes = [f"{self.system}: {count(len(scores), 'score')} in the column '{self.title}'."]
         if scale != 1:
             notes.append(f"  They are scaled from {max_score:g} points to {self.maximum:g}.")
+        if changed:
+            notes.append(f"  An earlier grade is replaced for: {listing(changed)}.")
         notes += [f"  Left as it was ({why}): {listing(names)}." for why, names in left.items()]
         numbers = {entry.numbers.get(self.system) for entry in self.students.values()} - {None}
         lost = [r for r in rows if r.attempts and r.student.numbers.get(self.system) not in numbers]
@@ -148,11 +153,3 @@ def _is_called(assignment: str, title: str) -> bool:
     return (
         bool(words(title)) and f" {' '.join(words(title))} " in f" {' '.join(words(assignment))} "
     )
-
-
-def _number(text: str) -> float:
-    """As Canvas reads it: the last comma or point is the decimal one."""
-    if not re.fullmatch(r"[\d.,]*\d", text):
-        return 0
-    *whole, last = re.split("[.,]", text)
-    return float(f"{''.join(whole)}.{last}" if whole else last)

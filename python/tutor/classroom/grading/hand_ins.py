@@ -49,7 +49,7 @@ class Match:
     students: list[Student]  # several for a group; none if it is asked about or left out
     why: str
     question: str = ""  # for the instructor
-    maybe: list[Student] = field(default_factory=list)  # whose it may be, if it is nobody's yet
+    maybe: list[Student] = field(default_factory=list)  # whose grades wait for the answer
 
     @property
     def is_marked(self) -> bool:

@@ -129,7 +129,9 @@ def _mark_copy(rubric: Rubric, copy: Unpacker, latest: bool) -> Marks:
         else:
             inside = ((f, f"/{f.relative_to(copy.root).as_posix()}") for f, _ in tree)
             places = [folder for folder, path in inside if path.endswith(f"/{name}")]
-            marks.blank |= {e.name: unstarted(e, f"There is no folder {name}.") for e in exercises}
+            if not copy.is_broken:  # or it may be there, unread
+                why = f"There is no folder {name}."
+                marks.blank |= {e.name: unstarted(e, why) for e in exercises}
         if places:
             _choose(name, {f: _mark_log(exercises, f, copy) for f in places}, latest, marks)
     if wanted and not runs and (copy.other_archives or not copy.problems):

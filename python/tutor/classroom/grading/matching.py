@@ -36,12 +36,14 @@ class Matcher:
         matches = [self._match(one) for one in self.found]
         self._ask_about_namesakes(matches)
         absent = set(self.roster.students) - {one for match in matches for one in match.students}
-        for match in matches:
+        for index, match in enumerate(matches):
             who = match.submission.uploader
-            if absent and who and len(match.students) == 1 and self._is_stranger(who, match):
-                match.question = match.question or (
-                    f"{who.system} calls it {who.name}. If that is a group, name all its members."
-                )
+            if who and len(match.students) == 1 and self._is_stranger(who, match):
+                why = f"{who.system} calls it {who.name}. If that is a group, name all its members."
+                if who.system == "Moodle":  # a group's number may be any participant's too
+                    matches[index] = _ask(match.submission, why, match.students)
+                elif absent:
+                    match.question = match.question or why
         return matches
 
     def _match(self, one: Submission) -> Match:
@@ -71,17 +73,23 @@ class Matcher:
         strange = [n for n in numbers if key(n) not in self.roster.by_id]
         if best.rank > BY_ID and any(has_other_id(s, n) for s in best.students for n in strange):
             return _ask(one, f"Its id {strange[0]} is not on the roster.", best.students)
-        doubts = [best.doubt]
+        doubts, maybe = [best.doubt], list(best.students)
         for clue in others:
             besides = [s for s in clue.students if s not in best.students]
             if besides and (clue.is_sure or besides == clue.students) and not clue.is_group:
                 if clue.rank == best.rank and clue.is_sure and besides == clue.students:
                     return _ask(one, "It names two different students.", best.students + besides)
                 doubts.append(f"It also names {besides[0].label}.")
+                maybe += besides
         who = one.uploader
-        if who and who.system in _NAMING and min(best.rank, clues[0].rank) == BY_NAME:
+        if who and who.system in _NAMING and clues[0].rank == BY_NAME:
             doubts.append(f"{who.system} calls it {who.name}, who is not on the roster.")
-        return Match(one, best.students, best.what, " ".join(dict.fromkeys(filter(None, doubts))))
+        question = " ".join(dict.fromkeys(filter(None, doubts)))
+        if not question or best.rank == BY_SYSTEM:  # the account is sure, whatever else is odd
+            return Match(one, best.students, best.what, question)
+        if best.rank == BY_ID and len(best.students) == 1:  # it beats a name, but may be mistyped
+            return Match(one, best.students, best.what, question, maybe)
+        return _ask(one, question, maybe)
 
     def _clues(self, one: Submission) -> Iterator[Clue]:
         if one.uploader:
@@ -155,7 +163,8 @@ class Matcher:
         student = match.students[0]
         has_names = bool(who.name and student.names) and who.system in _NAMING
         is_named = any(name in key(who.name) for name in student.names)
-        return has_names and not is_named
+        is_group = key(who.name) in self.roster.by_group
+        return has_names and not (is_named or is_group or key(who.name) in self.roster.by_name)
 
     def _ask_about_namesakes(self, matches: list[Match]) -> None:
         """Two accounts are two people, even if the roster has only one of that name."""

@@ -47,11 +47,19 @@ class Outputs:
         for sheet in (self.matching, self.by_hand):
             if any(sheet.resolve() == source.resolve() for source in self.inputs):
                 raise TutorError(printable(f"'{sheet}' is also an input. Choose another output."))
-        if not self.force and (other := self._other_lesson(rubric)):
+        if not (other := self._other_lesson(rubric)):
+            return
+        fault = printable(f"'{self.table}' holds the grades of another lesson ({other}). ")
+        if not self.force:
             raise TutorError(
-                printable(f"'{self.table}' holds the grades of another lesson ({other}). ")
-                + "Choose another output, or replace them with --force "
+                f"{fault}Choose another output, or replace them with --force "
                 "(force=True in Python, force = TRUE in R)."
+            )
+        if self.by_hand.exists():
+            raise TutorError(
+                f"{fault}Its marks by hand must not count for this one. Choose another output, "
+                + printable(f"or move '{self.by_hand}' away. If only the rubric's title has ")
+                + printable(f"changed, remove '{self.table}' instead.")
             )
 
     def _other_lesson(self, rubric: Rubric) -> str:

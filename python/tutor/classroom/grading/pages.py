@@ -108,8 +108,11 @@ def _plots(rows: list[Row]) -> list[dict[str, object]]:
                 lines[key].append(Line(style, steps, values))
     by_folder = defaultdict(list)
     for key in sorted(lines, key=lambda key: -len(lines[key])):
-        by_folder[key[0]].append(key)
-    chosen = sorted(lines, key=lambda key: by_folder[key[0]].index(key))[:MOST_PLOTS]
+        shown = by_folder[key[0]]
+        if len(lines[key]) > 1 or not shown or len(lines[shown[0]]) == 1:  # not one's odd runs
+            shown.append(key)
+    keys = [key for shown in by_folder.values() for key in shown]
+    chosen = sorted(keys, key=lambda key: by_folder[key[0]].index(key))[:MOST_PLOTS]
     return [
         {
             "place": "/".join(part for part in (folder, run) if part != WHOLE),

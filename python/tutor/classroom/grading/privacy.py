@@ -9,14 +9,16 @@ from tutor.classroom.lessons.result import ExerciseResult
 from tutor.classroom.rubric.reading import Rubric
 
 HIDDEN = "[name]"
-_TOKEN = re.compile(r"[^\s!-/:-@\[-`{-~]+")
-_LONGEST = 6  # words in a name
+_TOKEN = re.compile(r"\d+|[A-Z]*[^\s\d!-`{-~]+|[A-Z]+")  # MyRun2 is My, Run and 2
+_LONGEST = 8  # tokens in a name
+_TELLING = 7  # bytes; so long a name lies inside no other word by chance
 
 
 class Privacy:
     def __init__(self, students: list[Student], rubric: Rubric) -> None:
         self._public = set(words(rubric.text))
         self._whole = {k for one in students for k in _keys(one)}
+        self._long = [k for k in self._whole if len(k.encode()) >= _TELLING and not k.isdigit()]
         self._parts = {word for one in students for word in words(one.name) if word.isalpha()}
 
     def shown_to(self, student: Student, result: ExerciseResult) -> ExerciseResult:
@@ -48,11 +50,13 @@ class Privacy:
             return False
         if k.isdigit():
             return len(k) > 4 and k in self._whole and text[left - 1 : left] != "."
+        if k in self._whole:
+            return True
+        if _TOKEN.fullmatch(text, left, right) and any(name in k for name in self._long):
+            return True
         # One word of a name may also be a word of our sentence, such as max or long.
-        is_in_path = (
-            re.search(r"(run |[/_:,-] ?)$", text[:left]) or text[right : right + 1] in "/_-"
-        )
-        return k in self._whole or bool(k in self._parts and is_in_path)
+        is_in_path = re.search(r"(run |[:,] |\S)$", text[:left]) or text[right : right + 1] != " "
+        return bool(k in self._parts and is_in_path)
 
 
 def _keys(student: Student) -> set[str]:

@@ -77,7 +77,7 @@ def _table(rubric: Rubric, rows: list[Row]) -> Table:
         "max_score": [rubric.max_score] * len(rows),
         **points,
         "problem": [row.problem for row in rows],
-        "id": [printable(row.student.id) for row in rows],
+        "id": [printable(row.id) for row in rows],
         "submission": [printable("; ".join(row.files)) for row in rows],
     }
 

@@ -91,16 +91,11 @@ def read_roster(path: PathLike, reader: CsvReader, chosen: Chosen | None = None)
         columns = choose_columns(file, chosen)
     else:
         columns = {"name": [0], "middle": [], "id": [], "login": [], "group": []}
-    students: list[Student] = []
-    by_id: dict[str, Student] = {}
+    listed: dict[object, Student] = {}
     for row in rows:
-        if one := student_in(row, columns, system):
-            identity = key(one.id) or " ".join(sorted(one.ids))
-            first = by_id.setdefault(identity, one) if identity else one
-            if first is one:
-                students.append(one)
-            elif first.names != one.names:  # the same student may stand in two sections
-                file.fail(row, f"{one.name} has the id of {first.name} ({first.place}). Mend one.")
+        if one := student_in(row, columns, system):  # the same student may stand in two sections
+            listed.setdefault((key(one.id) or frozenset(one.ids) or row.line, key(one.name)), one)
+    students = list(listed.values())
     if not students:
         raise TutorError(f"{file.name} lists no students. Put one in each row, below the header.")
     taken = columns_taken(file, columns)

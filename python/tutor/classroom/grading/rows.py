@@ -27,9 +27,16 @@ class Row:
     results: dict[str, ExerciseResult] = field(default_factory=dict)
     files: list[str] = field(default_factory=list)
     is_matched: bool = True  # False for a hand-in that is nobody's yet
-    is_in_doubt: bool = False  # such a hand-in may be theirs
+    is_in_doubt: bool = False  # an open question may change their score
     counted: str = ""  # tells the student which of several attempts counted
     notes: list[str] = field(default_factory=list)  # for the instructor, not the feedback page
+
+    @property
+    def id(self) -> str:
+        """The roster's, or else the course system's. A group's is not theirs."""
+        own = [m.submission.uploader for m, _ in self.attempts if m.students == [self.student]]
+        accounts = (who.id for who in own if who and who.system in ("Canvas", "Moodle"))
+        return self.student.id or next(filter(None, accounts), "")
 
     @property
     def score(self) -> float:
@@ -83,7 +90,7 @@ def make_rows(
         if own:
             _combine(row, latest)
         if row.is_in_doubt:
-            row.notes.append("A hand-in that is nobody's yet may be theirs.")
+            row.notes.append("An open question in the matching file may change this score.")
         elif not own:
             row.notes.append("Nothing was handed in.")
         for name, result in row.marks.results.items():

@@ -1,7 +1,8 @@
 """Tell a folder or zip of several students, such as a section, from one student's own.
 
 The two can have the same shape, so the roster decides where it can. Without it, the names inside
-count: students' differ from folder to folder, while those of runs and attempts recur.
+count: students' differ from folder to folder, while those of runs and attempts recur. Where
+the shape leaves doubt, the folder stays one student's, and the instructor is asked.
 """
 
 import re
@@ -15,6 +16,7 @@ from tutor.classroom.grading.names import SECTION_WORDS, core, key, words
 from tutor.classroom.grading.roster import Roster, Student
 
 SEVERAL = "several"  # the instructor's word for such a folder
+MANY = 6  # folders with names of their own; fewer may be one student's experiments
 
 
 @dataclass
@@ -32,16 +34,23 @@ class Sections:
             names |= {one: names[one] - recurring for one in names if not _is_letter(one.label)}
         verdicts = {one: self._verdict(one, names[one]) for one in siblings}
         crowded = sum(len(found) for found in names.values() if len(found) > 1)
-        singles = [one for one in siblings if one.has_logs and not (verdicts[one] or names[one])]
-        is_crowded = crowded > 2 * len(singles)
-        are_all_sections = is_crowded and not any(one.is_folder for one in singles)
+        others = [one for one in siblings if one.has_logs and not verdicts[one]]
+        singles = [one for one in others if len(names[one]) < 2 and not _is_letter(one.label)]
+        is_alone = sum(one.has_logs for one in siblings) == 1
         for one, found in names.items():
-            if verdicts[one] is None and len(found) > 1:
-                is_zip_of_zips = not any(part.is_folder for part in [one, *one.inner])
-                verdicts[one] = not one.holds_logs and (is_zip_of_zips or is_crowded)
+            if verdicts[one] is not None or not found:
+                continue
+            are_zips = not any(part.is_folder for part in one.inner)
+            if len(found) > 1:
+                is_likely = are_zips or is_alone or _is_letter(one.label) or len(found) >= MANY
+                is_sure = is_likely and crowded > 2 * len(singles)
+                verdicts[one] = not one.holds_logs and (is_sure or (are_zips and not one.is_folder))
                 one.may_be_several = not verdicts[one]
-            elif verdicts[one] is None and found and one.is_folder:  # a section of one
-                verdicts[one] = bool(crowded) and (_is_letter(one.label) or are_all_sections)
+            elif one.is_folder and _is_letter(one.label):  # a section of one
+                verdicts[one] = bool(crowded) or (are_zips and one.label.isalpha())
+        if any(verdicts[one] for one in others) and all(names[s] for s in singles if s.is_folder):
+            for one in singles:
+                one.may_be_several = one.is_folder and verdicts[one] is None
         return [part for one in siblings for part in (one.inner if verdicts[one] else [one])]
 
     def _verdict(self, one: Submission, names: set[str]) -> bool | None:

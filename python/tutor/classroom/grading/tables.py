@@ -90,8 +90,8 @@ def _rows(text: str, delimiter: str, name: str) -> list[TableRow]:
 
 
 def number_in(text: str) -> float | None:
-    """`1.5` and `1,5` are the same."""
-    text = unicodedata.normalize("NFKC", text)
+    """The last comma or point is the decimal one, as in Canvas: `1.5`, `1,5` or `1,000.5`."""
+    text = re.sub(r"[.,](?=\d{3}[.,])", "", unicodedata.normalize("NFKC", text))
     return float(text.replace(",", ".")) if re.fullmatch(r"-?\d*[.,]?\d+", text) else None
 
 

@@ -89,7 +89,7 @@ class _Students:
     def _nameless(self, one: Submission) -> Match:
         """Two files called lesson-3.zip are not one student's."""
         spelled = key(one.label)
-        if not (self.is_alone or (spelled and spelled not in self.by_key)):
+        if not (self.is_alone or (spelled and not self.by_key[spelled])):
             return Match(one, [], "", NAMELESS)
         student = Student(one.label or one.file.removesuffix(".zip") or "/", place=one.path)
         self.by_key[spelled].append(student)
@@ -98,18 +98,20 @@ class _Students:
     def _add(self, student: Student, names: list[str], number: str) -> None:
         student.names = {k for name in names for k in name_keys(name)}
         student.ids = {key(number)} - {""}
-        cores = {k for name in names for k in name_keys(" ".join(core(name, self.filler)))}
-        for text in student.names | student.ids | cores:
+        spellings = [*names, *(" ".join(core(name, self.filler)) for name in names)]
+        spell = name_keys if student in self.by_account.values() else lambda name: {key(name)}
+        for text in {k for name in spellings for k in spell(name)} - {""} | student.ids:
             self.by_key[text].append(student)
         self.given_ids[student] = key(number)
 
     def _called(self, label: str) -> list[Student]:
         parts = core(label, self.filler)
-        # A browser makes x-1 of a second x. Turning the words must not make 1_2 of 2_1.
-        turned = name_keys(" ".join(parts)) if not any(map(str.isdigit, parts)) else set()
         numbers = [word for word in words(label) if re.fullmatch(r"\d{5,}", word)]
-        keys = [key(label), key(parts), *sorted(turned), key(re.sub(r"[- ]\d$", "", label))]
-        keys += map(key, numbers)
+        # Only a course system turns a name round: Li Wei and Wei Li may be two students.
+        turned = name_keys(" ".join(parts)) if not any(map(str.isdigit, parts)) else set()
+        accounts = [k for k in sorted(turned) if set(self.by_key[k]) & {*self.by_account.values()}]
+        original = re.sub(r"[- ]\d$", "", label)  # a browser makes x-1 of a second x
+        keys = [key(label), key(parts), *accounts, key(original), *map(key, numbers)]
         return next(filter(None, map(self.by_key.get, keys)), [])
 
     def _differs(self, student: Student, number: str) -> bool:

@@ -76,4 +76,5 @@ def run_listing(log: Log) -> str:
 def listing(names: Iterable[str], most: int = 8) -> str:
     names = [name if len(name) <= 80 else name[:77] + "..." for name in names]
     more = f" and {len(names) - most:,} more" if len(names) > most else ""
-    return ", ".join(names[:most]) + more if names else "none"
+    joint = "; " if any(", " in name for name in names) else ", "  # as in "Family, Given"
+    return joint.join(names[:most]) + more if names else "none"
