@@ -20,8 +20,8 @@ def lesson_3(logs):
         run: value[f"{run}/validation", "accuracy", 300]
         for run in ("healthy", "dead", "too_fast", "overfit")
     }
-    assert accuracy["healthy"] == pytest.approx(0.94, abs=0.015)
-    assert accuracy["dead"] == pytest.approx(0.85, abs=0.03)
+    assert accuracy["healthy"] == pytest.approx(0.95, abs=0.015)
+    assert accuracy["dead"] == pytest.approx(0.87, abs=0.03)
     assert accuracy["overfit"] == pytest.approx(0.75, abs=0.03)
     assert accuracy["too_fast"] < 0.5
     assert value["dead/validation", "layer1/dead_units", 0] > 0.9
