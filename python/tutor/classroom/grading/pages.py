@@ -106,7 +106,7 @@ def _plots(rows: list[Row]) -> list[dict[str, object]]:
             style = FULL_MARKS if all(folder.results.values()) else FEWER
             for key, (steps, values) in folder.curves.items():
                 lines[key].append(Line(style, steps, values))
-    by_folder = defaultdict(list)
+    by_folder: dict[str, list[tuple[str, str, str]]] = defaultdict(list)
     for key in sorted(lines, key=lambda key: -len(lines[key])):
         shown = by_folder[key[0]]
         if len(lines[key]) > 1 or not shown or len(lines[shown[0]]) == 1:  # not one's odd runs

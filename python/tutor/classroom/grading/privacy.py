@@ -50,9 +50,8 @@ class Privacy:
             return False
         if k.isdigit():
             return len(k) > 4 and k in self._whole and text[left - 1 : left] != "."
-        if k in self._whole:
-            return True
-        if _TOKEN.fullmatch(text, left, right) and any(name in k for name in self._long):
+        is_token = _TOKEN.fullmatch(text, left, right)
+        if k in self._whole or (is_token and any(name in k for name in self._long)):
             return True
         # One word of a name may also be a word of our sentence, such as max or long.
         is_in_path = re.search(r"(run |[:,] |\S)$", text[:left]) or text[right : right + 1] != " "

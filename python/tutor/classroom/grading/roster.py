@@ -16,7 +16,7 @@ from tutor.classroom.grading.columns import (
     system_of,
 )
 from tutor.classroom.grading.names import key, name_keys, words
-from tutor.classroom.grading.tables import CsvFile, CsvReader, TableRow
+from tutor.classroom.grading.tables import CsvReader, TableRow
 from tutor.errors import TutorError
 from tutor.text import count, printable
 
@@ -84,10 +84,11 @@ def read_roster(path: PathLike, reader: CsvReader, chosen: Chosen | None = None)
     system = system_of(file)
     file.has_header |= bool(system)
     rows = file.rows if file.has_header else [file.header, *file.rows]
-    if len(file.header.cells) == 1 or not (file.has_header or chosen or _is_table(file)):
+    has_columns = file.has_header or chosen or any(sum(map(bool, r.texts)) > 1 for r in rows)
+    if len(file.header.cells) == 1 or not has_columns:
         # With one column, Excel and people leave the comma in "Last, First" unquoted.
         rows = [TableRow(row.line, [", ".join(filter(None, row.texts))]) for row in rows]
-    if file.has_header or chosen or _is_table(file):
+    if has_columns:
         columns = choose_columns(file, chosen)
     else:
         columns = {"name": [0], "middle": [], "id": [], "login": [], "group": []}
@@ -101,10 +102,6 @@ def read_roster(path: PathLike, reader: CsvReader, chosen: Chosen | None = None)
     taken = columns_taken(file, columns)
     reader.say(printable(f"{file.name}: {count(len(students), 'student')}; {taken}."))
     return Roster(students, system)
-
-
-def _is_table(file: CsvFile) -> bool:
-    return any(len(list(filter(None, row.texts))) > 1 for row in [file.header, *file.rows])
 
 
 def student_in(row: TableRow, columns: Columns, system: str) -> Student | None:

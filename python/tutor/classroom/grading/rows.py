@@ -105,11 +105,8 @@ def _stranger(match: Match, taken: set[str]) -> Student:
     """A row for a hand-in that is nobody's yet. It takes no student's name, and no student's id."""
     one, who = match.submission, match.submission.uploader
     name = (who.name if who else one.label) if not match.maybe else ""
-    label = next(
-        text
-        for text in map(printable, [name, one.file, one.path, f"{one.path} ({len(taken)})"])
-        if text and text.casefold() not in taken
-    )
+    choices = [name, one.file, one.path, f"{one.path} (not matched)", f"{one.path} ({len(taken)})"]
+    label = next(text for text in map(printable, choices) if text and text.casefold() not in taken)
     taken.add(label.casefold())
     return Student(label, label=label)
 
