@@ -14,9 +14,7 @@ from pathlib import Path
 
 import tutor
 from tutor.checks.diagnose.findings import ILLNESSES
-from ward.plans import FAULTS, SHOWN_BY, STYLES
-
-FIRST_SEEDS = {"tuning": 1_000_000, "held-out": 2_000_000}
+from ward.plans import FAULTS, FIRST_SEEDS, SHOWN_BY, STYLES
 
 
 def patients(half: str) -> Iterator[tuple[int, str, str]]:

@@ -13,7 +13,7 @@ import pathlib, sys, types, tutor
 stub = types.ModuleType("tutor.checks.diagnose.network")
 stub.__path__ = [str(pathlib.Path(tutor.__file__).parent / "checks" / "diagnose" / "network")]
 stub.Examination = types.SimpleNamespace
-stub.examine = lambda log: stub.Examination(findings=[], judged={}, not_judged={})
+stub.examine = lambda log: stub.Examination(findings=[], judged={}, not_judged={}, range_tests=())
 sys.modules[stub.__name__] = stub
 """
 INSPECT = """

@@ -3,6 +3,7 @@
 import random
 from dataclasses import dataclass
 
+FIRST_SEEDS = {"tuning": 1_000_000, "held-out": 3_000_000}
 TASKS = ("binary", "digits", "hundred", "imbalanced", "regression")
 STYLES = ("ours", "torch", "lightning", "loop", "keras", "old-keras", "callback")
 # A fault in a layer can only be named from a log that says something about layers.
@@ -66,6 +67,9 @@ def draw(seed: int, fault: str, style: str) -> Plan:
         epochs=rng.choice([5, 5, 8, 12, 30]),
         batch=rng.choice([16, 32, 64]),
     )
+    if seed >= FIRST_SEEDS["held-out"]:  # it gets sizes that the tuning half does not have
+        plan.width, plan.epochs = rng.choice([24, 48, 96]), rng.choice([5, 5, 6, 10, 20])
+        plan.examples, plan.rate = rng.choice([960, 1280, 1920]), plan.rate * rng.uniform(0.6, 1.4)
     if plan.by_keras:  # which is slower
         plan.epochs, plan.batch = min(plan.epochs, 12), max(plan.batch, 32)
     _plant(plan, rng)

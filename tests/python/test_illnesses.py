@@ -222,6 +222,11 @@ def test_no_false_alarm(tmp_path, name):
     assert warnings(tmp_path, HEALTHY[name]) == []
 
 
+def test_a_range_test_may_end_in_nan(tmp_path):
+    tags = HEALTHY["a range test"] | {"loss": line(2.3, 0.8, points=90) + [NAN] * 10}
+    assert inspect_log(write_log(tmp_path, tags)).healthy
+
+
 def test_small_batches_at_chance_did_not_collapse(tmp_path):
     rng = random.Random(0)
     runs = {
@@ -308,3 +313,30 @@ def test_a_note_on_the_network_is_in_the_verdict(tmp_path, snapshot):
 def test_a_finding_still_unpacks_into_six(tmp_path):
     code, _, _, _, _, _ = illnesses(tmp_path, GUESSES)[0]
     assert code == "at-chance"
+
+
+@pytest.mark.slow
+def test_any_numbers_get_a_diagnosis(tmp_path):
+    rng = random.Random(0)
+    numbers = [0, 0, 1, -1, 0.1, 0.5, 0.693, 0.9, 2.303, 50, -3e38, 3e38, 1e-40, NAN, math.inf]
+    curves = ["loss", "val_loss", "acc", "val_acc", "mse", "auc", "lr", "cross_entropy"]
+    roles = ["weights", "biases", "gradients", "activations", "pre_activations"]
+    tensors = [f"{layer}{role}" for layer in ("", "fc1/", "fc2/", "fc3/") for role in roles]
+    statistics = [f"{t}/{name}" for t in tensors for name in ("mean", "max", "stddev", "dead")]
+
+    def some(size):
+        pool = rng.sample(numbers, rng.randint(1, 3))
+        values = rng.choices(pool, k=size)
+        return sorted(values, key=pool.index) if rng.random() < 0.6 else values
+
+    for run in range(150):
+        size = rng.choice([1, 2, 3, 4, 5, 9, 70])
+        steps = rng.choice([range(size), range(-size, 0), rng.choices(range(9), k=size)])
+        tags = rng.sample(curves, rng.randint(0, 5)) + rng.sample(statistics, rng.randint(0, 9))
+        events = [scalars(tag, some(size), steps) for tag in tags]
+        for tag in rng.sample(tensors, rng.choice([0, 3, 20])):
+            rows = [[sorted(some(2)) + some(1) for _ in range(rng.randint(0, 3))] for _ in "ab"]
+            events += [histogram(tag, rng.choice(rows), step) for step in steps[:5]]
+        write_events(tmp_path / str(run), *events)
+    found = {finding.code for finding in inspect_log(tmp_path).findings}
+    assert len(found & set(ILLNESSES)) > 5

@@ -31,3 +31,19 @@ test_that("a log with no tags or no findings still gives both tables", {
 test_that("a folder without logs is a classed error", {
   expect_error(inspect_log(withr::local_tempdir()), "no event files", class = "tutor_error")
 })
+
+test_that("an illness comes with its step, and the verdict with what was not judged", {
+  log <- write_with_tensorflow(withr::local_tempdir(), {
+    mse <- c(3, 2, 40, 900, 254078)
+    for (step in 1:5) tensorflow::tf$summary$scalar("mse", mse[step], step = step)
+  })
+  inspection <- inspect_log(log)
+  expect_identical(
+    as.list(inspection$findings[1, c("code", "layer", "step")]),
+    list(code = "exploding", layer = NA_character_, step = 3)
+  )
+  expect_in("exploding", inspection$judged$code)
+  expect_in("dead-units", inspection$not_judged$code)
+  expect_named(inspection$not_judged, c("code", "run", "advice"))
+  expect_true(endsWith(format(inspection), inspection$verdict))
+})

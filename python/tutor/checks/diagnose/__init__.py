@@ -20,11 +20,14 @@ def diagnose(
     `growing` holds the paths of files that are being written. `network` is `examine(log)`, for a
     caller who has it already.
     """
-    findings = list((network or examine(log)).findings)
+    network = network or examine(log)
+    findings = list(network.findings)
     for run in log.runs.values():
         findings += file_findings(log, run, growing)
         findings += step_findings(log, run)
-        findings += value_findings(run)
+        findings += [
+            _expected(f) if run.name in network.range_tests else f for f in value_findings(run)
+        ]
     findings += notes(log)
     return sorted(findings, key=_rank)
 
@@ -38,6 +41,13 @@ def released_findings(log: Log) -> list[Finding]:
         if finding.code in RELEASED_CODES
         and (finding.code != "not-learning" or finding.run in stalled)
     ]
+
+
+def _expected(finding: Finding) -> Finding:
+    """A test of rising learning rates may well end in NaN."""
+    if finding.code != "non-finite":
+        return finding
+    return finding._replace(severity="note").at(finding.step, finding.layer, finding.plots)
 
 
 def _rank(finding: Finding) -> tuple[int, int, str]:

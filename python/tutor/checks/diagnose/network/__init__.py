@@ -37,6 +37,7 @@ class Examination(NamedTuple):
     findings: list[Finding]
     judged: dict[str, list[str]]  # the runs, by code
     not_judged: dict[tuple[str, str], list[str]]  # the runs, by code and by what to do about it
+    range_tests: set[str]  # runs that raise the learning rate until training breaks
 
 
 def examine(log: Log) -> Examination:
@@ -46,7 +47,8 @@ def examine(log: Log) -> Examination:
             if not excuse(code, training) and (finding := rule(training)):
                 training.findings[code] = finding
     _excuse_low_rates(trainings)
-    result = Examination([], {}, {})
+    range_tests = {run.name for t in trainings if t.is_range_test for run in t.runs}
+    result = Examination([], {}, {}, range_tests)
     for code in ILLNESSES:
         for training in trainings or [Training([])]:
             runs = [run.name for run in training.runs]

@@ -5,6 +5,7 @@ from tutor.checks.diagnose.network.reading import Training
 from tutor.checks.diagnose.network.units import active_layers
 
 _LOSS = "Log 4 or more finite values of the loss, as 'loss'. If epochs are too few, log each batch."
+_NOTHING = "The log holds no scalars and no histograms."
 _ACCURACY = "For a classifier, log the loss and the accuracy at 4 or more steps."
 _HELD_OUT = "Log the loss on both training and validation data, as 'loss' and 'val_loss'."
 _ACTIVATIONS = "Log a histogram of each hidden layer's output, as 'layer1/activations'."
@@ -26,6 +27,8 @@ def excuse(code: str, training: Training) -> str | None:
 
 def lacks(code: str, training: Training) -> str | None:
     """What to log, if the rule's silence does not show that the illness is absent."""
+    if not training.runs:
+        return _NOTHING
     loss = training.loss if training.loss and len(training.loss) > 3 else None
     match code:
         case "dead-units":

@@ -29,7 +29,7 @@ class Look(NamedTuple):
         known = self.numbers
         if "stddev" in known:
             return math.hypot(known["stddev"], known.get("mean", 0))
-        return known.get("norm", max(map(abs, known.values())))
+        return abs(known.get("norm", max(map(abs, known.values()))))
 
     def share(self, low: float, high: float) -> float:
         """Of the values from `low` to `high`, as if each bucket's were spread evenly."""

@@ -81,7 +81,7 @@ class Training:
         found = (s for run in self.runs for s in run.series.values() if s.kind == "scalar")
         return next((s.scalars() for s in found if names.is_rate(s.tag)), [])
 
-    @property
+    @cached_property
     def is_range_test(self) -> bool:
         """The rate is multiplied at each step until training breaks. A warm-up adds to it."""
         rates = self.rates
