@@ -52,7 +52,7 @@ def without_notices() -> Iterator[None]:
         return
     # Python's own text waits too: on Windows, a console fails if it is used after dup2.
     stand_in = _HeldStream(sys.stderr)
-    with tempfile.TemporaryFile() as held, redirect_stderr(stand_in):  # type: ignore[type-var]
+    with tempfile.TemporaryFile() as held, redirect_stderr(stand_in):
         os.dup2(held.fileno(), 2)
         try:
             yield

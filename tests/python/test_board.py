@@ -5,6 +5,7 @@ import socket
 import subprocess
 import sys
 import time
+from functools import partial
 from http.client import HTTPConnection
 
 import psutil
@@ -61,7 +62,8 @@ def test_serves_all_points_on_loopback_until_stopped(log):
     eventually(lambda: tags(board.port))
     assert len(get(board.port, "/data/plugin/scalars/scalars?run=train&tag=loss")) == 1500
     processes = servers()
-    listening = [c.laddr.ip for p in processes for c in p.net_connections() if c.status == "LISTEN"]
+    ours = [c for c in psutil.net_connections() if c.pid in {p.pid for p in processes}]
+    listening = [c.laddr.ip for c in ours if c.status == "LISTEN"]
     assert listening and set(listening) <= {"127.0.0.1", "::1"}
     board.stop()
     board.stop()
@@ -137,7 +139,9 @@ def test_refuses_bad_options(log, options, message):
 @pytest.mark.parametrize("how", ["interrupt", "kill"])
 def test_the_command_leaves_no_process_behind(log, how):
     command = [sys.executable, "-m", "tutor", "board", log]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+    # Tests that a shell starts in the background inherit a SIGINT that is ignored.
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, preexec_fn=heed) as process:
         assert process.stdout.readline().startswith("TensorBoard is at http://127.0.0.1:")
         children = servers(process.pid)
         process.kill() if how == "kill" else process.send_signal(signal.SIGINT)
