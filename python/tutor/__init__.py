@@ -16,7 +16,7 @@ _HOMES = {
     "check_exercise": "tutor.classroom.lessons.exercise",
     "copy_demo": "tutor.classroom.lessons.demo",
     "copy_lessons": "tutor.classroom.lessons.handout",
-    "doctor": "tutor.checkup.result",
+    "doctor": "tutor.checkup",
     "grade_submissions": "tutor.classroom.grading.grade",
     "hand_in": "tutor.classroom.lessons.hand_in",
     "inspect_log": "tutor.api.inspect",

@@ -26,7 +26,7 @@ def fields(value, path=""):
         return {field for key, part in value.items() for field in fields(part, f"{path}.{key}")}
     if isinstance(value, list):
         return {field for part in value for field in fields(part, f"{path}[]")}
-    return {(path, type(value))}
+    return {(path, float if type(value) is int else type(value))}  # JSON has one kind of number
 
 
 @pytest.mark.slow

@@ -1,1 +1,0 @@
-from tutor.checkup import doctor  # noqa: F401
