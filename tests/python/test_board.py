@@ -168,3 +168,19 @@ def test_the_frame_that_r_shows_asks_an_imitation_of_colab_for_the_address(log, 
         page.goto(f"http://localhost:{port}/cell")
         frame = page.frame_locator(f"iframe[src='http://localhost:{port}/']")
         frame.locator("scalar-card").get_by_text("loss").first.wait_for(timeout=120_000)
+
+
+def test_outside_a_hub_the_frame_moves_to_the_proxy_and_follows_its_server(log, browser):
+    port = launch_board(log).port
+    config = '<script id="jupyter-config-data" type="application/json">{"baseUrl": "/"}</script>'
+    html = config + frame_html(port, "<b>logs</b>")
+    proxy = {"status": 500}
+    with browser.new_page() as page:
+        page.route("**/cell", lambda route: route.fulfill(body=html, content_type="text/html"))
+        page.route("**/proxy/**", lambda route: route.fulfill(**proxy))
+        page.goto(f"http://localhost:{port}/cell")
+        page.get_by_text('tutor.launch_board("<b>logs</b>")').wait_for()
+        proxy["status"] = 200
+        page.locator("[id^=tutor-]").hover()
+        page.locator(f"iframe[src='/proxy/{port}/']").wait_for()
+        assert page.locator("code").is_hidden()
