@@ -17,7 +17,7 @@ PARTS = {
     "ruff": [["ruff", "check"], ["ruff", "format", "--check"]],
     "mypy": [["mypy"]],
     "layers": [["lint-imports", "--no-logo"]],
-    "actionlint": [["actionlint", ".github/workflows/demo.yml"]],
+    "actionlint": [["actionlint", *map(str, ROOT.glob(".github/workflows/*.yml"))]],
     "lintr": [["Rscript", "tools/lint.R"]],
     "testthat": [["Rscript", "tools/testthat.R"]],
     "pytest": [PYTEST],
