@@ -77,7 +77,7 @@ def change(folder, language, changes):
 
 def changed_train(folder, *changes):
     """The changed Python copy's train_mnist, to run in this process."""
-    train_mnist = runpy.run_path(change(folder / "copy", "python", changes))["train_mnist"]
+    train_mnist = runpy.run_path(str(change(folder / "copy", "python", changes)))["train_mnist"]
     small = {
         "fake_data": True,
         "hidden_units": 20,
@@ -122,7 +122,7 @@ def test_the_unchanged_copy_is_the_demo(tmp_path):
 
 @pytest.mark.slow
 def test_the_changed_copies_are_identical_across_a_resume(student):
-    train_mnist = runpy.run_path(student / "mnist_summaries.py")["train_mnist"]
+    train_mnist = runpy.run_path(str(student / "mnist_summaries.py"))["train_mnist"]
     train_mnist(max_steps=5, summaries_dir=student / "resumed", **REAL)
     out, err = run(student, "r", max_steps=100, log_dir="resumed", resume=True)
     assert (out.splitlines()[0], err) == ("Resuming after step 5.", "")
@@ -148,7 +148,7 @@ def test_the_changed_copies_train_alike_on_two_devices(student):
         assert run(student, language, strategy="mirrored", **flags)[1] == ""
     logs = student / "tmp" / "mnist_logs"
     assert_identical(logs / "python", logs / "r", graph=True)
-    train_mnist = runpy.run_path(student / "mnist_summaries.py")["train_mnist"]
+    train_mnist = runpy.run_path(str(student / "mnist_summaries.py"))["train_mnist"]
     assert_same_training(logs / "r", train_mnist(log_dir=logs / "plain", **flags).summaries_dir)
 
 

@@ -14,7 +14,7 @@
   - {tab: histograms, runs: healthy/validation, tags: layer1.*activations}
   - {tab: histograms, runs: dead/validation|healthy/validation, tags: layer1/biases}
   - {tab: distributions, runs: too_fast/validation|healthy/validation, tags: layer1/weights}
-  - {tab: scalars, runs: overfit|healthy, tags: cross_entropy|accuracy}
+  - {tab: scalars, runs: overfit|healthy, tags: ^cross_entropy$|^accuracy$}
   - tab: graphs
     run: demo/train
     height: 900
@@ -25,9 +25,9 @@
 04-two-languages:
   - {tab: scalars, runs: original|again|other_language|seed_1, tags: loss}
 05-writers-and-callbacks:
-  - {tab: scalars, runs: loop|keras, tags: loss}
+  - {tab: scalars, runs: loop|keras, tags: _loss|^loss}
   - {tab: images, tags: missed_digits}
-  - {tab: scalars, runs: trax, tags: CategoryCrossEntropy|learning_rate}
+  - {tab: scalars, runs: trax, tags: CategoryCrossEntropy|training/learning_rate}
 06-checkpoints:
   - {tab: scalars, runs: first|unbroken, tags: loss|gradient_norm}
   - {tab: scalars, runs: weights_only|unbroken, tags: loss|update_norm}
