@@ -31,7 +31,7 @@ def lesson_page(
 ) -> str:
     """`lesson` is `english`, or its translation. Pictures go into `files`, beside the locales."""
     files.mkdir(parents=True, exist_ok=True)
-    outputs = {}
+    outputs: dict[int, Any] = {}
     for language in LANGUAGES:
         stored = json.loads((results / f"{language}.json").read_text(encoding="utf-8"))
         outputs |= dict(zip((cell.line for cell in cells(english, language)), stored, strict=True))
