@@ -84,5 +84,4 @@ def _show(page: Page, url: str, view: dict[str, Any]) -> None:
         ((verb, selector),) = action.items()
         page.wait_for_timeout(2000)
         getattr(page.locator(selector).first, verb)()
-    page.wait_for_load_state("networkidle")
-    page.wait_for_timeout(view.get("seconds", 3) * 1000)  # charts slide into place
+    page.wait_for_timeout(view.get("seconds", 5) * 1000)  # charts slide into place
