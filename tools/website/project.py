@@ -103,8 +103,9 @@ def _write_manual(folder: Path) -> list[dict[str, Any]]:
 def _save_page(path: Path, markdown: str, locale: str, subtitle: str = "") -> None:
     title, _, body = markdown.partition("\n")
     header = {"title": title.removeprefix("# "), "subtitle": subtitle, "lang": locale}
-    header = {name: value for name, value in header.items() if value}
-    _save(path, f"---\n{yaml.safe_dump(header, allow_unicode=True)}---\n{body}")
+    wide = {"toc": False, "page-layout": "full"} if "<table>" in body else {}  # code side by side
+    settings = {name: value for name, value in header.items() if value} | wide
+    _save(path, f"---\n{yaml.safe_dump(settings, allow_unicode=True)}---\n{body}")
 
 
 def _save(path: Path, text: str) -> None:
