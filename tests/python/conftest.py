@@ -6,6 +6,7 @@ from hypothesis import settings
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+LONGEST = {"test_lessons_run", "test_lesson_trax", "test_site", "test_installs"}
 
 
 def pytest_make_parametrize_id(val, argname):
@@ -15,7 +16,11 @@ def pytest_make_parametrize_id(val, argname):
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """A file's tests share fixtures, so they share a worker. The lessons share nothing."""
+    """A file's tests share fixtures, so they share a worker. The lessons share nothing.
+
+    The longest go first, so that neither worker waits for the other at the end.
+    """
+    items.sort(key=lambda item: item.path.stem not in LONGEST)
     for item in items:
         if item.path.name != "test_lessons_run.py":
             item.add_marker(pytest.mark.xdist_group(item.path.stem))

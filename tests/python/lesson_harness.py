@@ -2,6 +2,7 @@
 
 import base64
 import io
+import os
 import shutil
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -16,6 +17,7 @@ from PIL import Image
 import tutor
 from tutor.classroom.lessons.notebooks import KERNELS, edition
 
+WHOLE = bool(os.getenv("TUTOR_LESSONS_AS_WRITTEN"))
 # Code that remembers the notebook's variables under a key, and code that goes back to them.
 REMEMBER = {
     "python": "globals().setdefault('_kept', {})[KEY] = dict(globals())",
@@ -39,7 +41,11 @@ class Answer(NamedTuple):
 
 
 def answers(lesson, language):
-    """Other answers than the solution, which lesson_answers/ gives as small edits of it."""
+    """Other answers than the solution, which lesson_answers/ gives as small edits of it.
+
+    From lesson 3 on, each trains a network. So a mistake of both languages is tried in Python.
+    """
+    skips_shared = language == "r" and lesson.number > 2 and not WHOLE
     file = Path(__file__).with_name("lesson_answers") / f"{lesson.number:02}.yml"
     listed = yaml.safe_load(file.read_text("utf-8"))
     for solution in solutions(lesson, language):
@@ -48,7 +54,7 @@ def answers(lesson, language):
             for old, new in entry.get(language, {}).items():
                 assert old in code, f"{solution.exercise} has no {old!r} in {language}"
                 code = code.replace(old, new)
-            if language in entry:
+            if language in entry and not (skips_shared and "wrong" in entry and "python" in entry):
                 name = entry.get("wrong") or entry["right"]
                 yield Answer(solution.exercise, name, "right" in entry, code)
 
@@ -135,13 +141,14 @@ def run_every_answer(lesson, language, folder):
     return tried
 
 
-def carry_on_after_a_restart(lesson, language, folder, *, core_only):
+def carry_on_after_a_restart(lesson, language, folder):
     """Starts a new kernel in a folder where the lesson was solved before.
 
     The student first runs only the set-up and the solved cells, most of which must fail. Then
     they do as the lesson says, and run the solved notebook from the top.
     """
     cells = list(sections(edition(lesson, language, solutions=True)))
+    worked = set()
     with kernel(language, folder) as run:
         for heading, cell in cells:
             if heading == "## Set-up":
@@ -149,10 +156,12 @@ def carry_on_after_a_restart(lesson, language, folder, *, core_only):
         for answer in solutions(lesson, language):
             with suppress(CellExecutionError):
                 run(answer.code, warns=True)
+                worked.add(answer.exercise)
             result = verdict(answer.exercise, folder)
             assert result.passed, f"A cell that failed has cost its log:\n{result}"
         for heading, cell in cells:
-            if not (core_only and heading.endswith("(optional)")):
+            is_extra = heading.endswith("(optional)") or "launch_board(" in cell.text.split("\n")[0]
+            if WHOLE or not (is_extra or cell.exercise in worked):
                 run(cell.text, warns=cell.warns)
     for exercise in lesson.exercises:
         assert (result := verdict(exercise, folder)).passed, f"{language}:\n{result}"

@@ -1,6 +1,5 @@
 """Every lesson, in the real Python and R kernels. One test each, as a run is too slow to repeat."""
 
-import os
 import shutil
 
 import pytest
@@ -8,7 +7,7 @@ import pytest
 import tutor
 from lesson_claims import CLAIMS
 from lesson_forgery import constant_copies
-from lesson_harness import carry_on_after_a_restart, run_every_answer
+from lesson_harness import WHOLE, carry_on_after_a_restart, run_every_answer
 from tutor.classroom.lessons.source import LANGUAGES, lesson_paths, read_lesson
 
 pytestmark = pytest.mark.slow
@@ -75,7 +74,6 @@ def test_lesson(path, tmp_path, snapshot):
     if lesson.number in CLAIMS:
         CLAIMS[lesson.number](logs / str(lesson.number))
 
-    whole = bool(os.getenv("TUTOR_LESSONS_AS_WRITTEN"))
-    for language in LANGUAGES if whole else ["r" if lesson.number in (1, 5) else "python"]:
-        carry_on_after_a_restart(lesson, language, tmp_path / language, core_only=not whole)
+    for language in LANGUAGES if WHOLE else ["r" if lesson.number in (1, 5) else "python"]:
+        carry_on_after_a_restart(lesson, language, tmp_path / language)
     assert hints == snapshot

@@ -94,3 +94,9 @@ def test_the_smallest_settings_work(tmp_path):
     result = train(tmp_path, max_steps=99, batch_size=1, hidden_units=1, dropout=1)
     assert result.step == 99
     assert list(load_log(tmp_path).runs["train"].run_metadata) == ["step099"]
+
+
+@pytest.mark.parametrize("steps", [6, 12, 20])
+def test_a_runs_first_steps_are_no_illness(tmp_path, steps):
+    """Its accuracy rises before its loss falls, as with a softmax that is applied twice."""
+    assert tutor.inspect_log(train(tmp_path, max_steps=steps).summaries_dir).healthy

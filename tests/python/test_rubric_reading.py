@@ -98,7 +98,7 @@ def test_the_documented_examples_and_findings_are_real():
             if not block.startswith("version"):
                 block = "version: 2\nexercises:\n x:\n  checks:\n" + re.sub("(?m)^", "   ", block)
             assert parse_rubric(block, page).max_score > 0
-    findings = (DOCS / "inspect.md").read_text("utf-8")
+    findings = "".join((DOCS / page).read_text("utf-8") for page in ("inspect.md", "dashboards.md"))
     codes = re.findall(r"(?m)^\| `([a-z-]+)` \| (?:error|warning|note)", findings)
     assert set(RELEASED_CODES) <= set(codes) <= set(CODES)
 

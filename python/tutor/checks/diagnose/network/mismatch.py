@@ -56,6 +56,9 @@ def _squashed_twice(training: Training) -> Finding | None:
     before = mean(loss.values[-2 * loss.quarter : -loss.quarter])
     if before - loss.end > max(0.05, 0.13 * loss.gain) + 2 * loss.noise / loss.quarter**0.5:
         return None
+    # A sound network passes these levels early on. So unless it is accurate, its loss must be flat.
+    if (not accuracy or accuracy.end < 0.7) and before - loss.end > 0.06 * loss.gain:
+        return None
     for classes in CLASSES:
         floor = math.log(math.e + classes - 1) - 1
         if _fits(loss, accuracy, classes, floor, _fits_exactly(training, floor)):
