@@ -1,6 +1,7 @@
 """The two demos beside the classic tutorial and a plain port, as whole processes.
 
-python3 run.py exec python benchmarks/train.py [--repeats 5] [--all] [--shortcuts] [--beside DIR]
+python3 run.py exec python benchmarks/train.py [--repeats 5] [--all]
+    [--shortcuts STEPS] [--beside DIR]
 """
 
 import argparse
@@ -31,7 +32,7 @@ shortcuts.%s = contextlib.nullcontext
 runpy.run_module("tutor.mnist", run_name="__main__")
 """
 SHORTCUTS = {
-    f"Python demo, less `{name}`": ([sys.executable, "-c", WITHOUT % name, *DEMO], 1000)
+    f"Python demo, less `{name}`": [sys.executable, "-c", WITHOUT % name, *DEMO]
     for name in ("reuse_memory", "read_ahead", "without_collecting", "without_keras")
 }
 
@@ -45,13 +46,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--repeats", type=int, default=5)
     parser.add_argument("--all", action="store_true", help=f"add: {'; '.join(SLOW)}")
-    parser.add_argument("--shortcuts", action="store_true", help="leave out each in turn")
+    parser.add_argument("--shortcuts", type=int, metavar="STEPS", help="leave out each in turn")
     parser.add_argument("--beside", metavar="DIR", help="add the Python demo of another checkout")
     args = parser.parse_args()
     repeats = args.repeats
     programs = PROGRAMS | (SLOW if args.all else {})
     if args.shortcuts:
-        programs = {"Python demo": PROGRAMS["Python demo"]} | SHORTCUTS
+        commands = {"Python demo": PYTHON_DEMO} | SHORTCUTS
+        programs = {name: (command, args.shortcuts) for name, command in commands.items()}
     if args.beside:
         other = ["env", f"PYTHONPATH={Path(args.beside, 'python')}", *PYTHON_DEMO]
         programs["Python demo of the other checkout"] = other, 1000

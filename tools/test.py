@@ -7,12 +7,6 @@ from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
 PYTEST = ["pytest", "-n2", "--dist=loadgroup", "--no-loadscope-reorder", "--durations=10"]
-    "pytest",
-    "--numprocesses=2",
-    "--dist=loadgroup",
-    "--no-loadscope-reorder",
-    "--durations=9",
-]
 OLDEST = [sys.executable, "run.py", "--oldest", "exec"]
 # What a new version of TensorFlow, Keras or TensorBoard is most likely to break.
 ON_OLDEST = ["oldest", "demo_copy", "callback*", "board"]
