@@ -33,7 +33,7 @@ runpy.run_module("tutor.mnist", run_name="__main__")
 """
 SHORTCUTS = {
     f"Python demo, less `{name}`": [sys.executable, "-c", WITHOUT % name, *DEMO]
-    for name in ("reuse_memory", "read_ahead", "without_collecting", "without_keras")
+    for name in ("without_collecting", "without_keras")
 }
 
 

@@ -17,7 +17,7 @@ import tutor
 from demos import snapshot, train
 from tutor import TutorError, bundled
 from tutor.training import data_files
-from tutor.training.data import IDX_NAMES, read_ahead, read_digits
+from tutor.training.data import IDX_NAMES, read_digits
 
 RANDOM = np.random.RandomState(1)
 IMAGES = RANDOM.randint(0, 256, (12, 28, 28), np.uint8)
@@ -71,14 +71,10 @@ def test_changed_bundled_data_is_noticed(tmp_path, monkeypatch):
         read_digits(None)
 
 
-def test_reading_ahead_gives_the_same_error_or_the_same_digits(tmp_path, monkeypatch):
-    with monkeypatch.context() as patch:
-        patch.setattr(bundled, "DATA", tmp_path)
-        read_ahead()
-        with pytest.raises(TutorError, match=r"Cannot read .*SHA256SUMS"):
-            read_digits(None)
-    read_ahead()
-    assert read_digits(None).checksum == read_digits(None).checksum
+def test_missing_bundled_data_is_named(tmp_path, monkeypatch):
+    monkeypatch.setattr(bundled, "DATA", tmp_path)
+    with pytest.raises(TutorError, match=r"Cannot read .*SHA256SUMS"):
+        read_digits(None)
 
 
 @pytest.mark.parametrize(

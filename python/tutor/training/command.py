@@ -9,6 +9,7 @@ from tutor.errors import Diverged, TutorError
 from tutor.quiet import load_tensorflow
 from tutor.training import progress
 from tutor.training.flags import check, parse, usage
+from tutor.training.shortcuts import load_quickly
 
 if TYPE_CHECKING:
     from tutor.training.run import TrainingRun
@@ -52,9 +53,7 @@ def prepare(words: list[str]) -> dict[str, Any] | None:
         return None
     given = parse(words)
     try:
-        from tutor.training.shortcuts import load_quickly  # it needs NumPy, which --help does not
-
-        load_quickly(with_mnist=not (given.get("fake_data") or given.get("data_dir")))
+        load_quickly()
     except ImportError as error:
         raise TutorError(f"TensorFlow did not load: {error}. Run `tutor doctor`.") from error
     return given

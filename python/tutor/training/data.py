@@ -3,7 +3,6 @@
 import hashlib
 import os
 import re
-from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -28,8 +27,6 @@ NPZ_NAMES = {"mnist.npz": r".*\.npz"}
 
 Named = tuple[np.ndarray, str]  # an array, and where it came from
 
-_read_early: list[Future[list[Named]]] = []
-
 
 @dataclass
 class Digits:
@@ -49,17 +46,12 @@ class Digits:
         return digest.hexdigest()
 
 
-def read_ahead() -> None:
-    """Unzips the bundled MNIST on another core. `read_digits` collects it, or its error."""
-    _read_early.append(ThreadPoolExecutor(1).submit(_read_bundled))
-
-
 def read_digits(data_dir: str | os.PathLike[str] | None) -> Digits:
     try:
         if data_dir:
             arrays = _read_folder(Path(data_dir).expanduser())
         else:
-            arrays = _read_early.pop().result() if _read_early else _read_bundled()
+            arrays = _read_bundled()
     except OSError as error:
         raise TutorError(
             f"Cannot read {error.filename}: {error.strerror}. Check the path and its permissions."
