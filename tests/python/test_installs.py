@@ -2,7 +2,6 @@
 
 import csv
 import os
-import shutil
 import subprocess
 import sys
 import sysconfig
@@ -23,9 +22,12 @@ exercises:
 R_SESSION = """
 library(tutor)
 train_mnist(max_steps = 10, hidden_units = 50, summaries_dir = "class/student_01")
-dir.create("copy")
-file.copy("class/student_01", "copy", recursive = TRUE)
-stopifnot(validate_logs("class/student_01", "copy/student_01", level = "values")$identical)
+copy_demo("mine")
+flags <- c("--max_steps=10", "--hidden_units=50", "--log_dir=copy")
+system2(file.path(R.home("bin"), "Rscript"), c("mine/mnist_summaries.R", flags))
+stopifnot(validate_logs("class/student_01", "copy", level = "values", graph = TRUE)$identical)
+copy_lessons("korean", locale = "ko")
+build_assignment("cnn.md", "week", example = TRUE, run = FALSE)
 copy_lessons("lessons")
 stopifnot(!check_exercise("1.1", "logs/1.1")$passed)
 grade_submissions("class", rubric = "rubric.yml")
@@ -65,6 +67,8 @@ def tarball(repository, tmp_path_factory):
 def assert_it_all_worked(folder):
     lessons = len(list((ROOT / "notebooks" / "source").glob("[0-9]*.md")))
     assert len(list((folder / "lessons").rglob("*.ipynb"))) == 2 * lessons >= 16
+    assert "용어" in (folder / "korean" / "glossary.md").read_text("utf-8")
+    assert len(list((folder / "week" / "student").rglob("*.ipynb"))) == 2
     with open(folder / "grades.csv", encoding="utf-8-sig") as file:
         (row,) = csv.DictReader(file)
     assert (row["student"], row["score"], row["problem"]) == ("student_01", row["max_score"], "")
@@ -84,9 +88,12 @@ def test_python_package(repository, tmp_path, source):
 
     flags = ["--max_steps=10", "--hidden_units=50", "--summaries_dir=class/student_01"]
     assert "python -m tutor board" in run(python, "-m", "tutor.mnist", *flags, cwd=tmp_path)
-    shutil.copytree(tmp_path / "class" / "student_01", tmp_path / "copy")
-    said = run(tutor, "validate", "class/student_01", "copy", "--level=values", cwd=tmp_path)
-    assert "identical" in said
+    run(tutor, "demo", "mine", cwd=tmp_path)
+    run(python, "mine/mnist_summaries.py", *flags, "--log_dir=copy", cwd=tmp_path)
+    logs = ["class/student_01", "copy"]
+    assert "identical" in run(tutor, "validate", *logs, "--level=values", "--graph", cwd=tmp_path)
+    run(tutor, "lessons", "korean", "--locale=ko", cwd=tmp_path)
+    run(tutor, "assign", "cnn.md", "week", "--example", "--no-run", cwd=tmp_path)
     run(tutor, "lessons", "lessons", cwd=tmp_path)
     (tmp_path / "rubric.yml").write_text(RUBRIC)
     run(tutor, "grade", "class", "--rubric", "rubric.yml", "-o", "grades.csv", cwd=tmp_path)

@@ -62,10 +62,11 @@ def test_no_file_holds_a_solution(site):
     public = "".join(block.text for block in lesson.blocks if block.role in (None, "starter"))
     solved = [block.text for block in lesson.blocks if block.role == "solution"]
     secrets = {line.strip() for text in solved for line in text.splitlines()}
-    secrets = {line for line in secrets if line not in public and '"' not in line}
+    secrets = {line for line in secrets if line not in public}
     assert len(secrets) > 3
     for file in [site[0] / "search.json", *site[0].glob("*/_*/01-*")]:
-        assert [line for line in secrets if line in file.read_text("utf-8")] == [], file
+        text = file.read_text("utf-8").replace('\\"', '"')  # as JSON escapes it
+        assert [line for line in secrets if line in text] == [], file
 
 
 def test_each_step_in_tensorboard_has_its_view():
