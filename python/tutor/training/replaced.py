@@ -13,8 +13,8 @@ from tutor.training.folder import RunFolder
 
 def set_aside(folder: RunFolder, event_files: Iterable[str]) -> Path:
     """Zips the run with its checkpoints. Earlier zips stay until `remove_others`."""
-    numbers = [int(path.name.split(".")[0].removeprefix("replaced-")) for path in _zips(folder)]
-    target = folder.path / f"replaced-{max(numbers, default=0) + 1}{folder.suffix}.zip"
+    number = max(_zips(folder).values(), default=0) + 1
+    target = folder.path / f"replaced-{number}{folder.suffix}.zip"
     draft = folder.path / f"{folder.suffix}.part"
     files = [folder.path / name for name in (MANIFEST_NAME, *event_files)]
     files += [file for _, path in checkpoints.ours(folder) for file in path.iterdir()]
@@ -47,6 +47,8 @@ def unpacked(path: str, scratch: Path) -> str:
     return str(scratch / "replaced")
 
 
-def _zips(folder: RunFolder) -> list[Path]:
+def _zips(folder: RunFolder) -> dict[Path, int]:
+    """Our zips, each with its number."""
     paths = folder.path.glob(f"replaced-*{folder.suffix}.zip")
-    return [path for path in paths if path.name.split(".")[0].removeprefix("replaced-").isdecimal()]
+    numbers = {path: path.name.split(".")[0].removeprefix("replaced-") for path in paths}
+    return {path: int(number) for path, number in numbers.items() if number.isdecimal()}
