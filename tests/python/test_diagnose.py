@@ -2,10 +2,10 @@ import json
 import math
 import shutil
 import threading
-from pathlib import Path
 
 import pytest
 
+from demos import ROOT
 from event_files import (
     START_TIME,
     graph,
@@ -23,7 +23,7 @@ from event_files import (
 from tutor import inspect_log
 
 LATER = START_TIME + 10_000
-PUBLIC = Path(__file__).parents[3] / "shared" / "event-logs"
+PUBLIC = ROOT.parent / "shared" / "event-logs"
 FALLING = [2.0, 1.0, 0.5, 0.25]
 
 

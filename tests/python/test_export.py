@@ -3,17 +3,17 @@
 import csv
 import io
 import math
-from pathlib import Path
 
 import matplotlib
 import pandas as pd
 import pytest
 
 import event_files as ev
+from demos import ROOT
 from tutor import TutorError, read_log
 from tutor.cli import main
 
-PUBLIC = Path(__file__).parents[3] / "shared" / "event-logs"
+PUBLIC = ROOT.parent / "shared" / "event-logs"
 
 
 @pytest.fixture

@@ -1,12 +1,11 @@
-from pathlib import Path
-
 import pytest
 
 import tutor
+from demos import ROOT
 from tutor.classroom.lessons.source import lesson_paths
 from tutor.cli import main
 
-NOTEBOOKS = Path(__file__).parents[2] / "notebooks"
+NOTEBOOKS = ROOT / "notebooks"
 LESSONS = len(lesson_paths())
 
 

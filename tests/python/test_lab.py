@@ -8,12 +8,13 @@ import sys
 import time
 from contextlib import closing, suppress
 from http.client import HTTPConnection
-from pathlib import Path
 
 import pytest
 
+from demos import ROOT
+
 pytestmark = pytest.mark.slow
-LAB = Path(__file__).parents[2] / "tools" / "lab.py"
+LAB = ROOT / "tools" / "lab.py"
 
 
 def get(lab, port, path):

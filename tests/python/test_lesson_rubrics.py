@@ -5,17 +5,19 @@ Lesson 6's lacks the large data file of its checkpoint, which no check reads.
 """
 
 import zipfile
-from pathlib import Path
 
 import pytest
 
 import tutor
+from demos import ROOT
 from event_files import graph, histogram, hparams, scalar, scalars, text, write_events
 from lesson_forgery import constant_copies
 
+HAND_INS = ROOT / "tests/released/6e257af/lesson_hand_ins"
+
 
 def stored(lesson, folder):
-    file = Path(__file__).with_name("lesson_hand_ins") / f"student_01-lesson-{lesson}.zip"
+    file = HAND_INS / f"student_01-lesson-{lesson}.zip"
     with zipfile.ZipFile(file) as archive:
         archive.extractall(folder)
     return sorted((folder / "logs").iterdir())

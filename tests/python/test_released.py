@@ -1,19 +1,21 @@
-"""Programs written for release 0.1.0 still run, and what it stored still opens whole."""
+"""Programs written for earlier releases still run, and what those stored still opens whole."""
 
 import json
 import shutil
 import subprocess
 import sys
 
+import pandas as pd
 import pytest
 
 import tutor
-from demos import ROOT, finish, manifest, start
+from demos import ROOT, finish, manifest, snapshot, start
 from tutor.classroom.lessons.notebooks import edition
 from tutor.classroom.lessons.source import read_lesson
 from tutor.cli import main
 
-RELEASED = ROOT / "tests" / "released"
+RELEASED = ROOT / "tests" / "released" / "6e257af"
+SECOND = RELEASED.with_name("a22c51b")
 
 
 def stored(name):
@@ -91,3 +93,51 @@ def test_the_json_keeps_its_fields(tmp_path, capsys):
         now, before = json.loads(capsys.readouterr().out), stored(f"{words[0]}.json")
         assert now["version"] == before["version"]
         assert fields(now) >= fields(before)
+
+
+@pytest.fixture
+def second(tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(SECOND, tmp_path / "second"))
+
+
+def test_regrading_keeps_the_correction_and_the_marks_by_hand(second):
+    options = {"rubric": "week/instructor/lab.yml", "roster": "roster.csv"}
+    tutor.grade_submissions("class", output="output/grades.csv", **options)
+    for name in ("grades.csv", "grades-matching.csv", "grades-by-hand.csv"):
+        before, now = (pd.read_csv(f"{folder}/output/{name}") for folder in (SECOND, "."))
+        pd.testing.assert_frame_equal(now[before.columns], before)
+    with open("output/grades-feedback/Student_Two.html", encoding="utf-8") as page:
+        assert "Comment for Student Two." in page.read()
+
+
+def test_a_hand_in_still_gives_back_its_logs(second):
+    shutil.copy("class/upload.zip", "lab.zip")
+    result = tutor.hand_in(rubric="week/student/python/lab.yml")
+    assert (result.kept, result.passed) == (["doubling"], {"doubling": True})
+
+
+def test_a_rebuild_knows_the_files_of_the_earlier_build(second):
+    with open("lab.md", "a", encoding="utf-8") as source:
+        source.write("\nOne more paragraph.\n")
+    tutor.build_assignment("lab.md", "week", run=False)
+    with open("week/student/python/lab.ipynb", encoding="utf-8") as notebook:
+        assert "One more paragraph." in notebook.read()
+    with open("week/instructor/lab.yml", "rb") as rubric:  # with the curves that it had recorded
+        assert rubric.read() == (SECOND / "week/instructor/lab.yml").read_bytes()
+
+
+def test_a_replaced_run_can_be_got_back(tmp_path):
+    (kept,) = SECOND.glob("replaced-*.zip")
+    before = snapshot(SECOND)
+    assert tutor.train_mnist(resume_from=kept, summaries_dir=tmp_path, max_steps=3).step == 3
+    assert manifest(tmp_path)["flags"]["seed"] == 4
+    assert tutor.read_log(tmp_path).query("tag == 'accuracy/accuracy'").step.tolist() == [1, 2, 3]
+    assert snapshot(SECOND) == before
+
+
+def test_the_callbacks_log_gives_the_same_numbers():
+    now, before = tutor.read_log(SECOND / "callback"), pd.read_csv(SECOND / "callback.csv")
+    for column in ("run", "tag", "step"):
+        assert now[column].tolist() == before[column].tolist()
+    assert now.value.tolist() == pytest.approx(before.value.tolist(), rel=1e-12)
+    assert tutor.inspect_log(SECOND / "callback").healthy

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from demos import ROOT
 from event_files import histogram, hparams, image, restart, scalars, tensor, text, write_events
 from tutor import TutorError, write_report
 from tutor.checks.compare.likeness import two_like_logs
@@ -14,7 +15,7 @@ from tutor.cli import main
 from tutor.logs import Histogram, load_log
 from tutor.views import plots, report_parts
 
-PUBLIC = Path(__file__).parents[3] / "shared" / "event-logs"
+PUBLIC = ROOT.parent / "shared" / "event-logs"
 MARKUP = "<script>document.title='ran'</script>\"><img src=x> $\\frac$ {{ 7*7 }} 손실"
 
 

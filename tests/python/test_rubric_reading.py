@@ -1,17 +1,17 @@
 import re
 from contextlib import suppress
-from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from class_work import RUBRIC
+from demos import ROOT
 from tutor import TutorError
 from tutor.checks.diagnose.findings import CODES, RELEASED_CODES
 from tutor.classroom.rubric.reading import load_rubric, parse_rubric
 
-DOCS = Path(__file__).parents[2] / "docs"
+DOCS = ROOT / "docs"
 
 
 def outline(rubric):

@@ -1,7 +1,6 @@
 """`tutor validate --graph`, on graphs that TensorFlow and Keras really wrote."""
 
 import random
-from pathlib import Path
 
 import pytest
 from tensorboard.compat.proto.event_pb2 import Event
@@ -9,6 +8,7 @@ from tensorboard.compat.proto.graph_pb2 import GraphDef
 
 import event_files as ev
 import tutor
+from demos import ROOT
 from tutor import TutorError, validate_logs
 from tutor.checks.compare.graphs import from_graph_def
 from tutor.checks.compare.graphs.contrast import contrast
@@ -16,7 +16,7 @@ from tutor.checks.compare.graphs.matching import first_mismatch
 from tutor.cli import main
 from tutor.logs import load_log
 
-DEMO = Path(__file__).parents[1] / "released" / "run"
+DEMO = ROOT / "tests/released/6e257af/run"
 LOSS = ev.scalars("loss", [0.75, 0.5])
 
 

@@ -1,6 +1,6 @@
 test_that("the matching can be seen and corrected, and a gradebook filled in", {
-  hand_in <- normalizePath(test_path("..", "released", "student_01-lesson-9.zip"))
-  rubric <- normalizePath(test_path("..", "released", "rubric.yml"))
+  hand_in <- normalizePath(test_path("..", "released", "6e257af", "student_01-lesson-9.zip"))
+  rubric <- normalizePath(test_path("..", "released", "6e257af", "rubric.yml"))
   withr::local_dir(withr::local_tempdir())
   dir.create("class")
   file.copy(hand_in, "class/mail.zip")
