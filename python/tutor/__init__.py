@@ -7,7 +7,7 @@ a log never waits for TensorFlow.
 from importlib import import_module
 from typing import Any
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 _HOMES = {
     "TutorError": "tutor.errors",
