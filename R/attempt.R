@@ -20,7 +20,7 @@
 #' }
 #' @export
 attempt <- function(exercise, code, log_dir = "logs") {
-  attempts <- python_module("tutor.classroom.lessons.attempt")
+  attempts <- python_module("tutor.classroom.student.attempt")
   this <- with_tutor_errors(attempts$attempt(one_text(exercise), log_dir = one_path(log_dir)))
   with_tutor_errors(this$begin())
   finished <- FALSE

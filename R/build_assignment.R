@@ -32,7 +32,7 @@ build_assignment <- function(source, dir, ..., run = TRUE, rubric = NULL, langua
     install_from = optional(install_from, one_path), example = one_flag(example),
     force = one_flag(force)
   )
-  module <- python_module("tutor.classroom.lessons.assign")
+  module <- python_module("tutor.classroom.author.assign")
   # The R kernel is a new process, and must find the packages that this one has.
   libraries <- paste(.libPaths(), collapse = .Platform$path.sep)
   reticulate::import("os", convert = FALSE)$environ$update(list(R_LIBS = libraries))

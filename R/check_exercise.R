@@ -26,7 +26,7 @@ check_exercise <- function(exercise, log_dir, ..., rubric = NULL, locale = NULL)
   log_dir <- one_path(log_dir)
   rubric <- optional(rubric, one_path)
   locale <- optional(locale, one_text)
-  result <- with_tutor_errors(python_module("tutor.classroom.lessons.exercise")$check_exercise(
+  result <- with_tutor_errors(python_module("tutor.classroom.student.exercise")$check_exercise(
     exercise, log_dir,
     rubric = rubric, locale = locale
   ))

@@ -12,6 +12,6 @@
 #' @export
 copy_demo <- function(dir) {
   dir <- one_path(dir)
-  written <- with_tutor_errors(python_module("tutor.classroom.lessons.demo")$copy_demo(dir))
+  written <- with_tutor_errors(python_module("tutor.classroom.student.demo")$copy_demo(dir))
   vapply(written, reticulate::py_str, character(1))
 }

@@ -26,6 +26,6 @@ copy_lessons <- function(dir, language = NULL, solutions = FALSE, format = "ipyn
     format = one_text(format), install_from = optional(install_from, one_path),
     locale = optional(locale, one_text)
   )
-  module <- python_module("tutor.classroom.lessons.handout")
+  module <- python_module("tutor.classroom.student.handout")
   vapply(with_tutor_errors(do.call(module$copy_lessons, arguments)), reticulate::py_str, "")
 }

@@ -32,7 +32,7 @@ hand_in <- function(lesson = NULL, ..., name = NULL, id = NULL, log_dir = "logs"
     id = optional(id, one_text), log_dir = one_path(log_dir), rubric = optional(rubric, one_path),
     notebook = optional(notebook, one_path), force = one_flag(force)
   )
-  module <- python_module("tutor.classroom.lessons.hand_in")
+  module <- python_module("tutor.classroom.student.hand_in")
   result <- with_tutor_errors(do.call(module$hand_in, arguments))
   path <- if (!is.null(result$path)) reticulate::py_str(result$path)
   structure(

@@ -5,7 +5,7 @@ import os
 import sys
 from pathlib import Path
 
-from tutor.classroom.lessons.handout import copy_lessons
+from tutor.classroom.student.handout import copy_lessons
 from tutor.errors import TutorError
 
 ROOT = Path(__file__).parent.parent

@@ -16,7 +16,7 @@ from class_work import files_of
 from demos import ROOT
 from event_files import scalars, write_events
 from tutor import TutorError, build_assignment, check_exercise, copy_lessons, grade_submissions
-from tutor.classroom.lessons.kernels import run_cells
+from tutor.classroom.author.kernels import run_cells
 from tutor.classroom.lessons.source import Block
 from tutor.cli import main
 

@@ -12,8 +12,8 @@ from nbformat import v4
 from class_work import RUBRIC, graded, work
 from event_files import scalars, write_events
 from tutor import TutorError, hand_in
-from tutor.classroom.lessons.answers import answers_in
-from tutor.classroom.lessons.hand_in import MANIFEST
+from tutor.classroom.answers import answers_in
+from tutor.classroom.hand_in_format import MANIFEST
 from tutor.classroom.lessons.notebooks import FORMATS, edition
 from tutor.classroom.lessons.source import Block, Lesson
 

@@ -7,8 +7,8 @@ import wave
 import pytest
 
 import event_files as ev
-from tutor.classroom.lessons.exercise import judge
 from tutor.classroom.rubric.check import Work
+from tutor.classroom.rubric.judging import judge
 from tutor.classroom.rubric.reading import parse_rubric
 from tutor.logs import load_log
 

@@ -6,8 +6,8 @@ import pytest
 
 import event_files as ev
 from tutor import TutorError
-from tutor.classroom.lessons.exercise import check_folder
 from tutor.classroom.rubric.editions import student_edition, whole_edition
+from tutor.classroom.rubric.judging import check_folder
 from tutor.classroom.rubric.reading import parse_rubric
 from tutor.logs import load_log
 

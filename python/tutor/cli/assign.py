@@ -3,8 +3,8 @@
 import argparse
 import sys
 
-from tutor.classroom.lessons.assign import build_assignment
-from tutor.classroom.lessons.trial import FailedTrial
+from tutor.classroom.author.assign import build_assignment
+from tutor.classroom.author.trial import FailedTrial
 from tutor.cli.lessons import add_notebook_arguments
 
 

@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from tutor.classroom.lessons.demo import NAMES, copy_demo
+from tutor.classroom.student.demo import NAMES, copy_demo
 from tutor.text import printable
 
 

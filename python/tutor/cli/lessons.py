@@ -2,10 +2,10 @@
 
 import argparse
 
-from tutor.classroom.lessons.handout import copy_lessons
 from tutor.classroom.lessons.notebooks import FORMATS
 from tutor.classroom.lessons.source import LANGUAGES, lesson_paths
 from tutor.classroom.lessons.translation import LOCALES
+from tutor.classroom.student.handout import copy_lessons
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

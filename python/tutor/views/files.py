@@ -96,6 +96,15 @@ def replacing(path: Path, *, binary: bool = False) -> Iterator[IO[Any]]:
             draft.replace(target)
 
 
+def write_if_absent(path: Path, text: str) -> bool:
+    """For a file that its reader will work in. Says whether the file is new."""
+    if os.path.lexists(path):
+        return False
+    with replacing(path) as file:
+        file.write(text)
+    return True
+
+
 def _is_stream(path: Path) -> bool:
     """Such as a pipe, which has nothing to lose and cannot be replaced."""
     return path.exists() and not path.is_file()

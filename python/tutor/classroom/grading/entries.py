@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from tutor.classroom.grading.litter import is_litter
+from tutor.classroom.litter import is_litter
 from tutor.logs import archives
 from tutor.logs.archives import Entry
 

@@ -7,16 +7,16 @@ from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 
+from tutor.classroom import answers
 from tutor.classroom.grading.curves import Curves, curves_of
 from tutor.classroom.grading.entries import disk_entries
 from tutor.classroom.grading.faults import blame_machine
 from tutor.classroom.grading.signs import Trace, impossible_values, trace_of
 from tutor.classroom.grading.unpack import Unpacker
-from tutor.classroom.lessons import answers
-from tutor.classroom.lessons.exercise import judge, unstarted
-from tutor.classroom.lessons.result import ExerciseResult
 from tutor.classroom.rubric.check import Work, listing
+from tutor.classroom.rubric.judging import judge, unstarted
 from tutor.classroom.rubric.reading import WHOLE, Exercise, Rubric
+from tutor.classroom.rubric.result import ExerciseResult
 from tutor.errors import TutorError
 from tutor.logs import load_log
 from tutor.logs.archives import Entry

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from tutor.classroom.grading.names import is_filler, key, words
 from tutor.classroom.grading.roster import Student
-from tutor.classroom.lessons.result import ExerciseResult
 from tutor.classroom.rubric.reading import Rubric
+from tutor.classroom.rubric.result import ExerciseResult
 
 HIDDEN = "[name]"
 _TOKEN = re.compile(r"\d+|[A-Z]*[^\s\d!-`{-~]+|[A-Z]+")  # MyRun2 is My, Run and 2

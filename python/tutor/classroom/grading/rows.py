@@ -10,9 +10,9 @@ from tutor.classroom.grading.hand_ins import Match
 from tutor.classroom.grading.marking import Marks, no_marks
 from tutor.classroom.grading.roster import Roster, Student
 from tutor.classroom.grading.signs import as_one, common_sources
-from tutor.classroom.lessons.result import ExerciseResult
 from tutor.classroom.rubric.check import listing
 from tutor.classroom.rubric.reading import Rubric
+from tutor.classroom.rubric.result import ExerciseResult
 from tutor.text import count, printable
 
 MOST_PROBLEMS = 5

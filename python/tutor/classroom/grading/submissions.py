@@ -14,9 +14,9 @@ from tutor.classroom.grading.hand_ins import Claim, Submission
 from tutor.classroom.grading.names import core, label_of, uploader_of
 from tutor.classroom.grading.sections import Sections
 from tutor.classroom.grading.tree import TreeItem, children, on_disk
-from tutor.classroom.grading.unpack import MAX_BYTES, MAX_NESTING, OTHER_ARCHIVES
+from tutor.classroom.grading.unpack import MAX_NESTING, OTHER_ARCHIVES
 from tutor.classroom.grading.uploads import joined_uploads
-from tutor.classroom.lessons.hand_in import MANIFEST, MANIFEST_VERSION
+from tutor.classroom.hand_in_format import MANIFEST, MANIFEST_VERSION, MAX_BYTES
 from tutor.errors import TutorError
 from tutor.logs.archives import ZIP_ERRORS
 from tutor.text import printable

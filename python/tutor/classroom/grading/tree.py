@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import IO, NamedTuple
 
 from tutor.classroom.grading.entries import disk_entries, disk_name, zip_entries
-from tutor.classroom.grading.litter import is_litter
+from tutor.classroom.litter import is_litter
 from tutor.logs.archives import Entry
 
 _IN_MEMORY = 64 << 20  # of a zip inside a zip

@@ -13,12 +13,11 @@ from pathlib import Path
 
 from tutor.classroom.grading.entries import zip_entries
 from tutor.classroom.grading.faults import blame_machine
+from tutor.classroom.hand_in_format import MAX_BYTES, MAX_FILES
 from tutor.classroom.user_files import storable
 from tutor.errors import TutorError
 from tutor.logs.archives import ZIP_ERRORS, Entry
 
-MAX_BYTES = 1 << 30
-MAX_FILES = 20_000
 MAX_NESTING = 3
 OTHER_ARCHIVES = (".7z", ".rar", ".tar", ".gz", ".tgz", ".bz2", ".xz")
 _NOT_IN_NAMES = re.compile(r'[\x00-\x1f<>:"|?*]|[. ]$' if os.name == "nt" else r"\x00")

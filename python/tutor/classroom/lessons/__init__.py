@@ -1,1 +1,1 @@
-"""Lessons and assignments: from one source to notebooks, checked exercises and a hand-in."""
+"""A lesson's source, its translations, and the notebooks that are made from it."""

@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from tutor.classroom.grading.litter import is_litter
+from tutor.classroom.litter import is_litter
 from tutor.errors import TutorError
 from tutor.text import printable
 from tutor.views.files import check_output, replacing

@@ -6,12 +6,12 @@ import zipfile
 from collections.abc import Iterable
 from pathlib import Path, PurePosixPath
 
-from tutor.classroom.grading.litter import is_litter
-from tutor.classroom.grading.unpack import MAX_BYTES, MAX_FILES
-from tutor.classroom.lessons.answers import SUFFIXES, answers_in
-from tutor.classroom.lessons.exercise import check_folder
-from tutor.classroom.lessons.result import ExerciseResult
+from tutor.classroom.answers import SUFFIXES, answers_in
+from tutor.classroom.hand_in_format import MAX_BYTES, MAX_FILES
+from tutor.classroom.litter import is_litter
+from tutor.classroom.rubric.judging import check_folder
 from tutor.classroom.rubric.reading import Exercise, Rubric
+from tutor.classroom.rubric.result import ExerciseResult
 from tutor.errors import TutorError
 
 MARK = b"tutor hand-in"  # the zip's comment, by which we know one that we may replace

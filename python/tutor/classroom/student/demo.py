@@ -4,7 +4,7 @@ from pathlib import Path
 
 import tutor
 from tutor.arguments import PathLike, one_path
-from tutor.views.files import replacing
+from tutor.views.files import write_if_absent
 
 ORIGINALS = Path(tutor.__file__).parent / "mnist" / "handout"
 NAMES = ("mnist_summaries.py", "mnist_summaries.R")
@@ -16,9 +16,5 @@ def copy_demo(dir: PathLike) -> list[Path]:
     Each is the whole demo in one file. A file that is there already stays as it is. The result
     lists the files that are new.
     """
-    paths = [one_path(dir, "dir") / name for name in NAMES]
-    new = [path for path in paths if not (path.exists() or path.is_symlink())]
-    for path in new:
-        with replacing(path) as file:
-            file.write((ORIGINALS / path.name).read_text(encoding="utf-8"))
-    return new
+    texts = {one_path(dir, "dir") / name: (ORIGINALS / name).read_text("utf-8") for name in NAMES}
+    return [path for path, text in texts.items() if write_if_absent(path, text)]

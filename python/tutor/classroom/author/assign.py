@@ -9,18 +9,19 @@ from typing import Any
 
 from tutor import bundled
 from tutor.arguments import PathLike, one_flag, one_path
-from tutor.classroom.lessons.assignment import Assignment, read_assignment
-from tutor.classroom.lessons.built import BuiltFolder
+from tutor.classroom.author.assignment import Assignment, read_assignment
+from tutor.classroom.author.built import BuiltFolder
+from tutor.classroom.author.gradescope import autograder_zip
+from tutor.classroom.author.trial import recorded_rubric, try_out, whole_rubric
+from tutor.classroom.lessons.choices import chosen_languages, notebook_text
 from tutor.classroom.lessons.colab import checked_address
-from tutor.classroom.lessons.gradescope import autograder_zip
-from tutor.classroom.lessons.handout import chosen_languages, notebook_text, write_if_absent
 from tutor.classroom.lessons.source import NAMES
-from tutor.classroom.lessons.trial import recorded_rubric, try_out, whole_rubric
 from tutor.classroom.rubric.check import listing
 from tutor.classroom.rubric.editions import student_edition
 from tutor.classroom.rubric.reading import Rubric
 from tutor.errors import TutorError
 from tutor.text import printable
+from tutor.views.files import write_if_absent
 
 
 def build_assignment(
@@ -121,10 +122,7 @@ def _copy_example(source: Path) -> None:
         if len(texts) < 2 or (path.exists() and path.read_bytes() != text.encode()):
             raise TutorError(printable(f"{path} is in use. Give the example a new name, in .md."))
     for path, text in texts.items():
-        try:
-            write_if_absent(path, text)
-        except OSError as error:
-            raise TutorError(printable(f"Cannot write {path}: {error.strerror}.")) from None
+        write_if_absent(path, text)
     _say(f"The example is in {' and '.join(map(str, texts))}.")
 
 

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from tutor.classroom.grading.marking import mark_folder
-from tutor.classroom.lessons.result import CheckLine, ExerciseResult
 from tutor.classroom.rubric.reading import load_rubric
+from tutor.classroom.rubric.result import CheckLine, ExerciseResult
 
 
 def main(root: Path) -> None:

@@ -6,13 +6,13 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from tutor.classroom.lessons.assignment import Assignment
-from tutor.classroom.lessons.exercise import check_folder
-from tutor.classroom.lessons.kernels import run_cells
-from tutor.classroom.lessons.result import ExerciseResult
+from tutor.classroom.author.assignment import Assignment
+from tutor.classroom.author.kernels import run_cells
 from tutor.classroom.lessons.source import NAMES, Block
 from tutor.classroom.rubric.editions import student_edition, whole_edition
+from tutor.classroom.rubric.judging import check_folder
 from tutor.classroom.rubric.reading import Rubric, parse_rubric
+from tutor.classroom.rubric.result import ExerciseResult
 from tutor.errors import TutorError
 from tutor.logs import load_log
 from tutor.text import printable

@@ -15,17 +15,15 @@ from typing import Any
 from urllib.parse import quote
 
 from tutor.arguments import PathLike, one_flag, one_path, one_text
-from tutor.classroom.lessons import packing
-from tutor.classroom.lessons.answers import SUFFIXES, answers_in
-from tutor.classroom.lessons.attempt import recover
+from tutor.classroom.answers import SUFFIXES, answers_in
+from tutor.classroom.hand_in_format import MANIFEST, MANIFEST_VERSION
 from tutor.classroom.rubric.reading import Rubric, lesson_number, load_rubric
+from tutor.classroom.student import packing
+from tutor.classroom.student.attempt import recover
 from tutor.classroom.user_files import storable
 from tutor.errors import TutorError
 from tutor.text import printable
 from tutor.views.files import check_output, replacing
-
-MANIFEST = "tutor-hand-in.json"
-MANIFEST_VERSION = 1
 
 
 @dataclass(frozen=True, repr=False)

@@ -1,17 +1,18 @@
 """Hands out the lessons."""
 
 import logging
-from collections.abc import Mapping
 from pathlib import Path
 
 from tutor import bundled
 from tutor.arguments import PathLike, one_flag, one_path
-from tutor.classroom.lessons.colab import checked_address, colab_cell
-from tutor.classroom.lessons.notebooks import FORMATS, edition
-from tutor.classroom.lessons.source import LANGUAGES, Block, lesson_paths, read_lesson
+from tutor.classroom.lessons.choices import chosen_languages, notebook_text
+from tutor.classroom.lessons.colab import checked_address
+from tutor.classroom.lessons.notebooks import edition
+from tutor.classroom.lessons.source import lesson_paths, read_lesson
 from tutor.classroom.lessons.translation import PAGES, Translator
 from tutor.errors import TutorError
 from tutor.text import count
+from tutor.views.files import write_if_absent
 
 
 def copy_lessons(
@@ -58,44 +59,4 @@ def copy_lessons(
             cells = edition(lesson, chosen, solutions=solutions, locale=locale)
             text = notebook_text(cells, chosen, format, address, {})
             texts[folder / f"{lesson.name}.{format}"] = text
-    try:
-        return [path for path, text in (texts | pages).items() if write_if_absent(path, text)]
-    except OSError as error:
-        raise TutorError(
-            f"Cannot put the lessons in {str(root)!r}: {error.strerror}. "
-            "Choose a folder that you can write to, on a disk with room."
-        ) from None
-
-
-def chosen_languages(language: str | None, format: str) -> list[str]:
-    """Checks both options."""
-    if language is not None and str(language).lower() not in LANGUAGES:
-        raise TutorError(f"There are no lessons in {language!r}. Choose 'python' or 'r'.")
-    if str(format) not in FORMATS:
-        raise TutorError(f"There is no lesson format {format!r}. Choose 'ipynb' or 'qmd'.")
-    return [language.lower()] if language else list(LANGUAGES)
-
-
-def notebook_text(
-    cells: list[Block], language: str, format: str, address: str | None, files: Mapping[str, str]
-) -> str:
-    """With an `address`, its first code installs tutor on Colab, and writes the `files` there."""
-    if address:
-        first = next((index for index, cell in enumerate(cells) if cell.is_code), 0)
-        cells = [*cells[:first], colab_cell(language, address, files), *cells[first:]]
-    return FORMATS[format](cells, language)
-
-
-def write_if_absent(path: Path, text: str) -> bool:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    try:
-        file = path.open("xb")
-    except FileExistsError:
-        return False
-    try:
-        with file:
-            file.write(text.encode())
-    except BaseException:
-        path.unlink()  # the next call would take half a notebook for the student's work
-        raise
-    return True
+    return [path for path, text in (texts | pages).items() if write_if_absent(path, text)]

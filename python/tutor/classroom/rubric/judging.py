@@ -1,14 +1,13 @@
-"""Check one exercise's log against its rubric."""
+"""Judge one exercise's log by its checks. A student's check and the grading both end here."""
 
 import os
 from dataclasses import replace
 from pathlib import Path
 
-from tutor.arguments import PathLike, one_path, one_text
-from tutor.classroom.lessons.attempt import recover
-from tutor.classroom.lessons.result import CheckLine, ExerciseResult
+from tutor.arguments import PathLike
 from tutor.classroom.rubric.check import Criterion, Work
-from tutor.classroom.rubric.reading import NUMBERED, Exercise, load_rubric
+from tutor.classroom.rubric.reading import Exercise
+from tutor.classroom.rubric.result import CheckLine, ExerciseResult
 from tutor.errors import TutorError
 from tutor.logs import load_log
 from tutor.text import printable
@@ -16,47 +15,6 @@ from tutor.text import printable
 MOST_FAULTS = 3  # shown for one check
 MOST_LETTERS = 200  # further faults are left out once this many are shown
 UNFLUSHED = "Its event files hold nothing yet. Write inside the writer's block, then close it."
-
-
-def check_exercise(
-    exercise: str,
-    log_dir: PathLike,
-    *,
-    rubric: PathLike | None = None,
-    locale: str | None = None,
-) -> ExerciseResult:
-    """Check an exercise's log, as in `check_exercise("3.2", "logs/3.2")`.
-
-    The result shows what passed, what is missing, a hint, and when the log was written.
-    `.passed` is the verdict, and `.score` the marks so far out of `.max_score`.
-    Unsolved or missing work is no error. `rubric` names a rubric file of your own.
-    `locale`, such as "ko", translates a lesson's hints.
-    """
-    name, folder = one_text(exercise, "exercise"), one_path(log_dir, "log_dir")
-    numbered = NUMBERED.fullmatch(name)
-    if rubric is None and numbered is None:
-        raise TutorError(f"Name the exercise as in \"3.2\", not '{printable(name)}'.")
-    exercises = load_rubric(numbered and numbered[1], rubric).exercises
-    if name not in exercises:
-        known = ", ".join(exercises)
-        raise TutorError(printable(f"There is no exercise {name}. The exercises are {known}."))
-    from tutor.classroom.lessons.age import age_of  # grading does without its imports
-
-    recover(folder)
-    age, unchanged = age_of(name, folder)
-    chosen = exercises[name] if locale is None else _translated(exercises[name], locale)
-    result = check_folder(chosen, log_dir)
-    return replace(result, age=age, unchanged=unchanged, is_brief=True)
-
-
-def _translated(exercise: Exercise, locale: str) -> Exercise:
-    from tutor.classroom.lessons.translation import Translator
-
-    into = Translator(locale).paragraph
-    checks = [replace(c, says=into(c.says), hint=into(c.hint)) for c in exercise.all_checks]
-    return replace(
-        exercise, title=into(exercise.title), hint=into(exercise.hint), all_checks=checks
-    )
 
 
 def check_folder(exercise: Exercise, log_dir: PathLike) -> ExerciseResult:

@@ -1,0 +1,1 @@
+"""What a student runs: getting the lessons, trying and checking an exercise, and handing in."""
