@@ -9,10 +9,13 @@ ROOT = Path(__file__).parent.parent
 PYTEST = ["pytest", "-n2", "--dist=loadgroup", "--no-loadscope-reorder", "--durations=10"]
 OLDEST = [sys.executable, "run.py", "--oldest", "exec"]
 # What a new version of TensorFlow, Keras or TensorBoard is most likely to break.
-ON_OLDEST = ["oldest", "demo_copy", "callback*", "board"]
-OLDEST_FILES = [
-    str(file) for name in ON_OLDEST for file in sorted(ROOT.glob(f"tests/python/test_{name}.py"))
+ON_OLDEST = [
+    "mnist/test_both_demos.py",
+    "mnist/test_demo_copy.py",
+    "callback",
+    "board/test_launch.py",
 ]
+OLDEST_FILES = [f"tests/python/{name}" for name in ON_OLDEST]
 PARTS = {
     "ruff": [["ruff", "check"], ["ruff", "format", "--check"]],
     "mypy": [["mypy"]],

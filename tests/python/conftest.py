@@ -6,7 +6,7 @@ from hypothesis import settings
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
-LONGEST = {"test_lessons_run", "test_lesson_trax", "test_site", "test_installs"}
+LONGEST = {"test_lessons", "test_trax", "test_site", "test_installs"}
 
 
 def pytest_make_parametrize_id(val, argname):
@@ -22,7 +22,7 @@ def pytest_collection_modifyitems(items):
     """
     items.sort(key=lambda item: item.path.stem not in LONGEST)
     for item in items:
-        if item.path.name != "test_lessons_run.py":
+        if item.path.name != "test_lessons.py":
             item.add_marker(pytest.mark.xdist_group(item.path.stem))
 
 

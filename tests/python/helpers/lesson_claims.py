@@ -3,7 +3,7 @@
 import pytest
 
 import tutor
-from test_board import eventually, get
+from boards import eventually, get
 
 
 def curves(logs):

@@ -1,6 +1,6 @@
 """No bytes may crash the reader, the decoders or the validator.
 
-For a longer search: TUTOR_FUZZ=50000 pytest tests/python/test_logs_fuzz.py
+For a longer search: TUTOR_FUZZ=50000 pytest tests/python/logs/test_fuzz.py
 """
 
 import contextlib

@@ -11,7 +11,7 @@ import pytest
 
 import tutor
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 COMMANDS = {
     "python": [sys.executable, "-m", "tutor.mnist"],
     "r": ["Rscript", str(ROOT / "mnist_summaries.R")],

@@ -66,7 +66,7 @@ exercises:
 def write_source(folder, source=SOURCE, rubric=RUBRIC):
     for name, text in {"hw 1.md": source, "hw 1.yml": rubric, "start.txt": "7.77"}.items():
         Path(folder, name).write_text(text, encoding="utf-8")
-    shutil.copy(ROOT / "tests/python/event_files.py", folder)
+    shutil.copy(ROOT / "tests/python/helpers/event_files.py", folder)
     return Path(folder, "hw 1.md")
 
 

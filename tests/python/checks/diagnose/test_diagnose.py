@@ -20,26 +20,12 @@ from event_files import (
     text,
     write_events,
 )
+from sick_logs import only, problems
 from tutor import inspect_log
 
 LATER = START_TIME + 10_000
 PUBLIC = ROOT.parent / "shared" / "event-logs"
 FALLING = [2.0, 1.0, 0.5, 0.25]
-
-
-@pytest.fixture(autouse=True)
-def rust_loader(monkeypatch):
-    """Messages speak first of this computer's loader, and snapshots must hold on any computer."""
-    monkeypatch.setattr("tensorboard_data_server.server_binary", lambda: "server")
-
-
-def problems(log):
-    return [finding.code for finding in inspect_log(log).findings if finding.severity != "note"]
-
-
-def only(log, code):
-    (finding,) = [finding for finding in inspect_log(log).findings if finding.code == code]
-    return finding
 
 
 def write_manifest(folder, **fields):

@@ -4,8 +4,8 @@ import random
 
 import pytest
 
+from boards import eventually, get
 from event_files import START_TIME, graph, histogram, legacy, restart, tensor, text, write_events
-from test_board import eventually, get
 from tutor import launch_board
 from tutor.checks.diagnose.loaders import PythonLoader, kept_by_rust
 from tutor.checks.diagnose.sampling import HISTOGRAMS_TAB, SAMPLE_SIZES

@@ -5,7 +5,6 @@ import io
 import os
 import shutil
 from contextlib import contextmanager, suppress
-from pathlib import Path
 from typing import NamedTuple
 
 import yaml
@@ -15,6 +14,7 @@ from nbformat import v4
 from PIL import Image
 
 import tutor
+from demos import ROOT
 from tutor.classroom.lessons.notebooks import KERNELS, edition
 
 WHOLE = bool(os.getenv("TUTOR_LESSONS_AS_WRITTEN"))
@@ -41,12 +41,12 @@ class Answer(NamedTuple):
 
 
 def answers(lesson, language):
-    """Other answers than the solution, which lesson_answers/ gives as small edits of it.
+    """Other answers than the solution, which notebooks/answers/ gives as small edits of it.
 
     From lesson 3 on, each trains a network. So a mistake of both languages is tried in Python.
     """
     skips_shared = language == "r" and lesson.number > 2 and not WHOLE
-    file = Path(__file__).with_name("lesson_answers") / f"{lesson.number:02}.yml"
+    file = ROOT / "tests/python/notebooks/answers" / f"{lesson.number:02}.yml"
     listed = yaml.safe_load(file.read_text("utf-8"))
     for solution in solutions(lesson, language):
         for entry in listed[solution.exercise]:

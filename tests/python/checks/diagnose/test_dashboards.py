@@ -21,7 +21,7 @@ from event_files import (
     text,
     write_events,
 )
-from test_diagnose import only, problems, rust_loader  # noqa: F401 (a fixture)
+from sick_logs import only, problems
 from tutor import inspect_log
 
 RANDOM = np.random.default_rng(0)

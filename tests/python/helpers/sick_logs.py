@@ -63,3 +63,12 @@ def illnesses(folder, tags):
 
 def warnings(folder, tags):
     return [f.code for f in illnesses(folder, tags) if f.severity != "note"]
+
+
+def problems(log):
+    return [finding.code for finding in inspect_log(log).findings if finding.severity != "note"]
+
+
+def only(log, code):
+    (finding,) = [finding for finding in inspect_log(log).findings if finding.code == code]
+    return finding

@@ -10,8 +10,8 @@ import nbformat
 import psutil
 import pytest
 
+from boards import alive, eventually, servers
 from event_files import scalars, write_events
-from test_board import alive, eventually, servers
 
 pytestmark = pytest.mark.slow
 # Each user's kernel, cell, and the command that a frame without a server must show.

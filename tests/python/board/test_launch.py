@@ -1,19 +1,17 @@
-import json
 import shutil
 import signal
 import socket
 import subprocess
 import sys
-import time
 from functools import partial
-from http.client import HTTPConnection
 
 import psutil
 import pytest
 
+from boards import alive, eventually, get, servers, tags
 from event_files import scalars, write_events
 from tutor import TutorError, launch_board
-from tutor.board import launch as boards
+from tutor.board import launch
 from tutor.board.frame import frame_html
 
 pytestmark = pytest.mark.slow
@@ -23,38 +21,7 @@ pytestmark = pytest.mark.slow
 def log(tmp_path):
     write_events(tmp_path / "my 로그" / "train", scalars("loss", range(1500)))
     yield tmp_path / "my 로그"
-    boards._stop_all()
-
-
-def get(port, path):
-    connection = HTTPConnection("127.0.0.1", port, timeout=30)
-    connection.request("GET", path)
-    answer = connection.getresponse()
-    return json.load(answer) if answer.status == 200 else None
-
-
-def eventually(condition, seconds=60):
-    deadline = time.monotonic() + seconds
-    while not (result := condition()):
-        assert time.monotonic() < deadline
-        time.sleep(0.1)
-    return result
-
-
-def tags(port):
-    return {tag for run in get(port, "/data/plugin/scalars/tags").values() for tag in run}
-
-
-def servers(parent=None):
-    children = psutil.Process(parent).children(recursive=True)
-    return [p for p in children if alive(p) and "--logdir" in " ".join(p.cmdline())]
-
-
-def alive(process):
-    try:
-        return process.status() != psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return False
+    launch._stop_all()
 
 
 def test_serves_all_points_on_loopback_until_stopped(log):
@@ -99,7 +66,7 @@ def test_a_run_first_written_after_the_last_launch_is_not_remembered(log, again)
 
 
 def test_shows_a_zip_and_a_file_and_the_oldest_board_makes_room(log, monkeypatch):
-    monkeypatch.setattr(boards, "MAX_BOARDS", 1)
+    monkeypatch.setattr(launch, "MAX_BOARDS", 1)
     archive = shutil.make_archive(str(log), "zip", log.parent, log.name)
     first = launch_board(archive)
     assert list(eventually(lambda: get(first.port, "/data/plugin/scalars/tags"))) == ["train"]
