@@ -20,7 +20,7 @@ from pathlib import Path
 import psutil
 
 RUBRIC = """\
-version: 1
+version: 2
 exercises:
   learns:
     checks:

@@ -15,11 +15,11 @@ def clean(home: Path, everything: bool) -> None:
     """Without `everything`, keeps what this copy of the repository uses."""
     layouts = [] if everything else [Layout(home, base) for base in ("course", "gpu", "oldest")]
     in_use = {folder for layout in layouts for folder in layout.folders()}
-    # The first release kept each environment in one folder.
-    first_release = [lock.parent for lock in home.glob("[0-9a-f]" * 10 + "/conda.lock")]
+    # An environment may also be one folder that has only a digest for its name.
+    undivided = [lock.parent for lock in home.glob("[0-9a-f]" * 10 + "/conda.lock")]
     ours = [folder for folder in home.glob("*") if OURS.fullmatch(folder.name)]
     cut_off = home.glob(Layout(home).downloads.name)
-    old = sorted({*ours, *first_release, *cut_off} - in_use)
+    old = sorted({*ours, *undivided, *cut_off} - in_use)
     for folder in old:
         print(f"Removing {folder}", flush=True)
         for mark in folder.glob("*.done"):  # so that half a folder never counts as finished

@@ -1,4 +1,4 @@
-version: 1
+version: 2
 title: Graphs and name scopes
 exercises:
   "1.1":

@@ -1,4 +1,4 @@
-version: 1
+version: 2
 title: Summaries and writers
 exercises:
   "2.1":

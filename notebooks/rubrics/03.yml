@@ -1,6 +1,5 @@
-version: 1
+version: 2
 title: MNIST with variable_summaries
-# The first edition of the lesson measured on a run called test, and its hand-ins keep their marks.
 exercises:
   "3.1":
     title: Watch the gradients
@@ -34,27 +33,27 @@ exercises:
     title: Fast, and alive
     hint: Run the exercise's cell first. It writes the log.
     checks:
-      - run: &validation [validation, test]
+      - run: validation
         scalar: cross_entropy
         last_step: {at_most: 100}
         says: training takes at most 100 steps
         hint: Keep steps at 100, and change the learning rate.
-      - run: *validation
+      - run: validation
         scalar: layer1/dead_units
         last: {at_least: 0, below: 0.25}
         says: fewer than a quarter of layer 1's units are dead
         hint: Units die when the steps are too large. Try a lower learning rate.
       - either:
-          - {run: *validation, scalar: cross_entropy, last: {below: 0.28}}
-          - {run: *validation, scalar: layer1/weights/summaries/stddev, last: {above: 0.12}}
+          - {run: validation, scalar: cross_entropy, last: {below: 0.28}}
+          - {run: validation, scalar: layer1/weights/summaries/stddev, last: {above: 0.12}}
         says: the learning rate is not too low
         hint: The loss is still falling smoothly at the end. Try two or three times your rate.
-      - run: *validation
+      - run: validation
         scalar: cross_entropy
         last: {below: 0.28}
         says: the validation cross entropy ends below 0.28
         hint: The loss jumps about, so the rate is still too high. Try a half or a third of it.
-      - run: *validation
+      - run: validation
         scalar: cross_entropy
         first: {above: 2, below: 3}
         at: {25: {below: 1}}
@@ -66,22 +65,22 @@ exercises:
     title: Stop in time
     hint: Run the exercise's cell first. It writes the log.
     checks:
-      - run: *validation
+      - run: validation
         hparams: {examples: 200, learning_rate: 0.002, keep: 0.5}
         says: the settings are as they were
         hint: Change only steps. The other settings stay as they were.
-      - run: *validation
+      - run: validation
         scalar: cross_entropy
         last: {at_most: {of: min, plus: 0.005}}
         says: the validation loss has not begun to rise when training ends
         hint: You stop too late. Look at the validation run's cross_entropy with smoothing at 0.
-      - run: *validation
+      - run: validation
         scalar: cross_entropy
         last: {below: 0.9}
         last_step: {at_least: 75}
         says: the validation loss has reached its lowest point
         hint: You stop too early. Train for 200 steps again, and find the lowest point.
-      - run: *validation
+      - run: validation
         scalar: cross_entropy
         first: {above: 2, below: 3}
         at: {25: {above: 0.9, below: 1.4}}
@@ -97,12 +96,12 @@ exercises:
           nodes: {"layer1/*": , "layer2/*": , "layer3/*": }
         says: the graph has the boxes layer1, layer2 and layer3
         hint: Make a layer named layer3, and call it in the model.
-      - run: *validation
+      - run: validation
         histogram: layer2/weights/summaries/histogram
         count: 3000
         says: layer 2 has 100 x 30 weights
         hint: Layer 2 takes 100 inputs and has 30 units.
-      - run: *validation
+      - run: validation
         histogram: layer3/weights/summaries/histogram
         count: 300
         says: layer 3 has 30 x 10 weights
@@ -114,12 +113,12 @@ exercises:
         hint: >-
           Layer 2 is no longer the last, so give it ReLU. Without an activation between them, two
           layers can do no more than one.
-      - run: *validation
+      - run: validation
         histogram: layer3/activations
         min: {below: 0}
         says: layer 3 gives logits, which can be negative
         hint: The loss applies the softmax itself. Give the last layer the activation identity.
-      - run: *validation
+      - run: validation
         scalar: accuracy
         first: {at_least: 0, below: 0.4}
         last: {at_least: 0.85, below: 0.995}

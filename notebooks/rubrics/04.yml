@@ -1,4 +1,4 @@
-version: 1
+version: 2
 title: One model, two languages
 exercises:
   "4.1":

@@ -1,4 +1,4 @@
-version: 1
+version: 2
 title: Writers and callbacks
 exercises:
   "5.1":

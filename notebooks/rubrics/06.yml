@@ -1,4 +1,4 @@
-version: 1
+version: 2
 title: Checkpoints
 exercises:
   "6.1":
@@ -59,8 +59,6 @@ exercises:
         hint: Restore the whole tagger, and not just its step.
       - scalar: update_norm
         max: {below: 0.15}
-        # The first edition of the lesson used Adadelta, which moves too little without its slots.
-        mean: {above: {scalar: loss, of: mean, times: 0.18}}
         says: the optimizer's slots were restored
         hint: The weights move as they do with a new optimizer, as in section 7. Restore the whole tagger.
       - file: "checkpoints/*.index"

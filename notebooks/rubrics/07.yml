@@ -1,4 +1,4 @@
-version: 1
+version: 2
 title: Input pipelines and distribution
 exercises:
   "7.1":

@@ -1,7 +1,5 @@
-version: 1
+version: 2
 title: Diagnose this dashboard
-# The first edition of the lesson asked for a sentence, under the tag diagnosis, and its hand-ins
-# keep their marks. That is the second choice in each check of a cause.
 exercises:
   "8.1":
     title: Two trainings in one
@@ -27,16 +25,16 @@ exercises:
         inspect: healthy
         hint: Run inspect_log on the exercise's folder, and fix what it finds.
       - &chosen
-        either:
-          - run: diagnosis
-            text: cause
-            last:
-              one_of: [default-writer, fixed-step, folder-reused, high-rate, low-rate,
-                       missing-value, mixed-labels, no-flush, seen-data, small-model, two-writers]
-          - &sentence {run: diagnosis, text: diagnosis, words: {at_least: 6}}
+        run: diagnosis
+        text: cause
+        last:
+          one_of: [default-writer, fixed-step, folder-reused, high-rate, low-rate,
+                   missing-value, mixed-labels, no-flush, seen-data, small-model, two-writers]
         says: a cause from the table is chosen
         hint: Copy the name of one cause from the table into the empty quotes of log_cause.
-      - either: [{run: diagnosis, text: cause, last: folder-reused}, *sentence]
+      - run: diagnosis
+        text: cause
+        last: folder-reused
         says: it is the right cause
         hint: >-
           Your repair works, but the cause is another one. How many writers were open at the same
@@ -61,7 +59,9 @@ exercises:
         hint: Leave the training as it was.
       - *healthy
       - *chosen
-      - either: [{run: diagnosis, text: cause, last: fixed-step}, *sentence]
+      - run: diagnosis
+        text: cause
+        last: fixed-step
         says: it is the right cause
         hint: >-
           Your repair works, but the cause is another one. All 100 values were in the log. Where on
@@ -88,7 +88,9 @@ exercises:
         hint: Keep the learning rate as it was.
       - *healthy
       - *chosen
-      - either: [{run: diagnosis, text: cause, last: missing-value}, *sentence]
+      - run: diagnosis
+        text: cause
+        last: missing-value
         says: it is the right cause
         hint: >-
           Your repair works, but the cause is another one. Did the loss grow before it stopped, or
@@ -109,7 +111,9 @@ exercises:
         hint: After the shuffle, does the first label still belong to the first image?
       - *healthy
       - *chosen
-      - either: [{run: diagnosis, text: cause, last: mixed-labels}, *sentence]
+      - run: diagnosis
+        text: cause
+        last: mixed-labels
         says: it is the right cause
         hint: >-
           Your repair works, but the cause is another one. The same model now learns at the same
@@ -124,7 +128,9 @@ exercises:
         hint: *default
       - *learns
       - *chosen
-      - either: [{run: diagnosis, text: cause, last: default-writer}, *sentence]
+      - run: diagnosis
+        text: cause
+        last: default-writer
         says: it is the right cause
         hint: >-
           Your repair works, but the cause is another one. The old code did close its writer. Did
@@ -151,7 +157,9 @@ exercises:
         hint: Keep the tag accuracy in both runs, so that they share a chart.
       - *healthy
       - *chosen
-      - either: [{run: diagnosis, text: cause, last: two-writers}, *sentence]
+      - run: diagnosis
+        text: cause
+        last: two-writers
         says: it is the right cause
         hint: >-
           Your repair works, but the cause is another one. There was only one training. How many
@@ -176,7 +184,9 @@ exercises:
         hint: Train on the same 100 digits as before, and use the test digits only for measuring.
       - *healthy
       - *chosen
-      - either: [{run: diagnosis, text: cause, last: seen-data}, *sentence]
+      - run: diagnosis
+        text: cause
+        last: seen-data
         says: it is the right cause
         hint: >-
           Your repair works, but the cause is another one. The training did not change. What was

@@ -1,7 +1,8 @@
-"""Keep other people's text as text, in a terminal and in a spreadsheet."""
+"""Keep other people's text as text, in a terminal and in a spreadsheet, and word counts."""
 
 import re
 import unicodedata
+from collections.abc import Iterable
 
 # Controls, invisible formatting (which can reverse a line), undecodable bytes and line breaks.
 _UNSAFE = {"Cc", "Cf", "Cs", "Zl", "Zp"}
@@ -27,3 +28,22 @@ def csv_cell(text: str) -> str:
 def count(number: int, noun: str) -> str:
     """`1 run`, `28,000 points`."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def first_few(texts: Iterable[str], most: int, rest: str = "and {} more") -> list[str]:
+    """The first texts. If there are others, `rest` follows them, with their number in it."""
+    texts = list(texts)
+    if len(texts) <= most:
+        return texts
+    return [*texts[:most], rest.format(f"{len(texts) - most:,}")]
+
+
+def some(names: Iterable[str], most: int = 8, joint: str = ", ") -> str:
+    """`a, b and 3 more`, or `none`."""
+    shown = first_few(names, most)
+    return " ".join([joint.join(shown[:most]), *shown[most:]]) or "none"
+
+
+def some_quoted(names: Iterable[str], most: int = 8) -> str:
+    """`'a', 'b' and 3 more`, for names that someone else chose."""
+    return some((f"'{printable(name)}'" for name in names), most)

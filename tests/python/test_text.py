@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tutor.text import csv_cell, printable
+from tutor.text import csv_cell, first_few, printable, some, some_quoted
 
 
 def test_printable_escapes_only_what_a_terminal_would_obey():
@@ -28,3 +28,10 @@ def test_formulas_stay_text_where_semicolons_split_the_cells():
 @pytest.mark.parametrize("text", ["", "loss", "a=1", "."])
 def test_plain_cells_are_left_alone(text):
     assert csv_cell(text) == text
+
+
+def test_a_long_list_is_cut_and_counts_the_rest():
+    assert [some("abc", most) for most in (2, 3)] == ["a, b and 1 more", "a, b, c"]
+    assert some([]) == "none"
+    assert some_quoted(["{}\n"] * 1002, 1) == "'{}\\n' and 1,001 more"
+    assert first_few("abc", 1, "And {} more.") == ["a", "And 2 more."]

@@ -47,7 +47,7 @@ def check_same_model(
     """`saved` is the path of the variables, and `before` and `now` are outlines."""
     with tempfile.TemporaryDirectory() as scratch:
         here, there = _shapes(checkpoint.write(f"{scratch}/variables")), _shapes(saved)
-    # Another TensorFlow may build the same model from other ops, and release 0.1.0 stored none.
+    # Another TensorFlow may build the same model from other ops, and `before` may be missing.
     if here == there and before and before["tensorflow"] == now["tensorflow"]:
         here, there = set(now["ops"]), set(before["ops"])
     if here != there:

@@ -5,7 +5,7 @@ from dataclasses import asdict
 from typing import Any
 
 from tutor.checks.compare import Comparison, Difference
-from tutor.text import count, printable
+from tutor.text import count, first_few, printable
 
 _MOST_SHOWN = 10
 _OF_GRAPHS = ("graph-differs", "graph-missing", "scope-missing", "corrupt")
@@ -113,7 +113,5 @@ def place(difference: Difference, step: bool = True) -> str:
     return place + (f", step {difference.step}" if step and difference.step is not None else "")
 
 
-def _capped(lines: list[str], noun: str) -> Iterator[str]:
-    yield from lines[:_MOST_SHOWN]
-    if len(lines) > _MOST_SHOWN:
-        yield f"  ... and {len(lines) - _MOST_SHOWN:,} more (see --json, or `{noun}s`)."
+def _capped(lines: list[str], noun: str) -> list[str]:
+    return first_few(lines, _MOST_SHOWN, "  ... and {} more " + f"(see --json, or `{noun}s`).")

@@ -8,10 +8,11 @@ from itertools import groupby
 from typing import Any
 
 from tutor.checks.diagnose.findings import ILLNESSES, SEVERITIES, Finding, is_healthy
-from tutor.text import count, printable
+from tutor.text import count, first_few, printable, some_quoted
 
 SHOWN_PER_CODE = 5
 MANY_TAGS = 40
+FINDING_FIELDS = ("code", "severity", "run", "tag", "message", "fix", "layer", "step")
 
 
 @dataclass(repr=False)
@@ -44,7 +45,7 @@ class Inspection:
         every_run = {run for item in self.judged + self.not_judged for run in item["runs"]}
         groups: dict[tuple[str, str], list[str]] = {}
         for item in self.not_judged:
-            where = "" if set(item["runs"]) == every_run else f" in {_some_runs(item['runs'])}"
+            where = "" if set(item["runs"]) == every_run else f" in {some_quoted(item['runs'], 3)}"
             groups.setdefault((where, item["advice"]), []).append(item["code"])
         for (where, advice), codes in groups.items():
             sentences.append(f"Not judged{where}: {', '.join(codes)}. {advice}")
@@ -57,7 +58,9 @@ class Inspection:
         for path in self.projector_configs:
             lines += ["", f"It holds data for the Projector tab: {printable(path)}"]
         for code, group in groupby(self.findings, key=lambda finding: finding.code):
-            lines += _finding_lines(code, list(group))
+            rest = "... and {} more " + f"{code}; --json lists all."
+            for told in first_few(map(_finding_text, group), SHOWN_PER_CODE, rest):
+                lines += ["", told]
         coverage = [line for sentence in self.coverage for line in _wrapped(sentence, first="")]
         return "\n".join([*lines, "", *coverage, "", self.verdict])
 
@@ -70,7 +73,7 @@ def as_json(inspection: Inspection) -> dict[str, Any]:
         "healthy": inspection.healthy,
         "runs": inspection.runs,
         "findings": [
-            {name: getattr(finding, name) for name in (*Finding._fields, "layer", "step")}
+            {name: getattr(finding, name) for name in FINDING_FIELDS}
             for finding in inspection.findings
         ],
         "verdict": inspection.verdict,
@@ -86,7 +89,7 @@ def as_columns(inspection: Inspection) -> dict[str, dict[str, list[Any]]]:
     numbers = {n: [float(tag[n]) for tag in tags] for n in ("points", "first_step", "last_step")}
     findings = {
         name: [_cell(getattr(finding, name)) for finding in inspection.findings]
-        for name in (*Finding._fields, "layer", "step")
+        for name in FINDING_FIELDS
     }
     return {
         "tags": {**texts, **numbers},
@@ -118,11 +121,6 @@ def _verdict(findings: list[Finding], complete: bool) -> str:
         return f"The log has no errors or warnings, but read about {codes} ({tally})."
     limit = "" if complete else ", as far as it could be judged"
     return f"The log is healthy{limit}{f' ({tally})' if tally else ''}."
-
-
-def _some_runs(runs: list[str]) -> str:
-    names = ", ".join(f"'{printable(run)}'" for run in runs[:3])
-    return f"{names} and {len(runs) - 3:,} more" if len(runs) > 3 else names
 
 
 def _wrapped(text: str, first: str = "  ") -> list[str]:
@@ -177,13 +175,8 @@ def step_range(tag: dict[str, Any]) -> str:
     return f"step {first}" if first == last else f"steps {first} to {last}"
 
 
-def _finding_lines(code: str, findings: list[Finding]) -> list[str]:
-    lines = []
-    for finding in findings[:SHOWN_PER_CODE]:
-        places = [("run", finding.run), ("tag", finding.tag)]
-        where = ", ".join(f"{what} '{printable(name)}'" for what, name in places if name)
-        lines += ["", f"{finding.severity}: {code}" + (f" ({where})" if where else "")]
-        lines += _wrapped(finding.message) + _wrapped(f"Fix: {finding.fix}")
-    if len(findings) > SHOWN_PER_CODE:
-        lines += ["", f"... and {len(findings) - SHOWN_PER_CODE:,} more {code}; --json lists all."]
-    return lines
+def _finding_text(finding: Finding) -> str:
+    places = [("run", finding.run), ("tag", finding.tag)]
+    where = ", ".join(f"{what} '{printable(name)}'" for what, name in places if name)
+    heading = f"{finding.severity}: {finding.code}" + (f" ({where})" if where else "")
+    return "\n".join([heading, *_wrapped(finding.message), *_wrapped(f"Fix: {finding.fix}")])

@@ -22,7 +22,7 @@ from event_files import (
     write_events,
 )
 from tutor import TutorError, inspect_log
-from tutor.checks.diagnose.findings import CODES, ILLNESSES, RELEASED_CODES
+from tutor.checks.diagnose.findings import CODES
 from tutor.cli import main
 from tutor.views.inspection import as_json
 
@@ -132,4 +132,4 @@ def test_the_docs_list_every_code():
     documented = {*re.findall(r"^\| `([a-z-]+)` \| (?:error|warning|note)", pages, re.MULTILINE)}
     sources = "".join(p.read_text("utf-8") for p in ROOT.glob("python/tutor/checks/diagnose/*.py"))
     used = {*re.findall(r'(?:Finding|_note)\(\s*"([a-z-]+)"', sources)}
-    assert {*used, *RELEASED_CODES, *ILLNESSES} <= documented <= set(CODES)
+    assert {*used} <= documented == set(CODES)

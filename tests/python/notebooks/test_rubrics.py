@@ -1,6 +1,6 @@
 """The bundled rubrics, on stored hand-ins and on made-up logs. No lesson runs here.
 
-lesson_hand_ins/ holds what the solutions of the first edition handed in. Never change those files.
+HAND_INS holds what the solutions of 6e257af handed in.
 Lesson 6's lacks the large data file of its checkpoint, which no check reads.
 """
 
@@ -23,13 +23,35 @@ def stored(lesson, folder):
     return sorted((folder / "logs").iterdir())
 
 
-@pytest.mark.parametrize(("lesson", "exercises"), list(enumerate([3, 4, 4, 4, 3, 3, 3, 7], 1)))
-def test_a_hand_in_of_the_first_edition_keeps_full_marks(lesson, exercises, tmp_path):
+@pytest.mark.parametrize(("lesson", "exercises"), [(1, 3), (2, 4), (4, 4), (5, 3), (6, 3), (7, 3)])
+def test_a_stored_hand_in_keeps_full_marks(lesson, exercises, tmp_path):
     logs = stored(lesson, tmp_path)
     assert len(logs) == exercises
     for log in logs:
         result = tutor.check_exercise(log.name, log)
         assert result.passed, str(result)
+
+
+def test_the_upgrade_step_for_lessons_3_and_8_gives_full_marks(tmp_path):
+    for lesson in (3, 8):
+        for log in stored(lesson, tmp_path / str(lesson)):
+            result = tutor.check_exercise(log.name, log, rubric=HAND_INS / f"0{lesson}.yml")
+            assert result.passed, str(result)
+
+
+def test_lesson_3_wants_a_validation_run(tmp_path):
+    log = stored(3, tmp_path)[1]
+    assert not tutor.check_exercise("3.2", log).passed
+    (log / "test").rename(log / "validation")
+    assert tutor.check_exercise("3.2", log).passed
+
+
+def test_no_sentence_stands_in_for_a_cause_in_lesson_8(tmp_path):
+    for log in stored(8, tmp_path):
+        (sentence,) = (log / "diagnosis").iterdir()
+        write_events(sentence.parent, text("diagnosis", "a a a a a a", 0), name=sentence.name)
+        failed = [c.check for c in tutor.check_exercise(log.name, log).checks if not c.passed]
+        assert failed == ["a cause from the table is chosen", "it is the right cause"]
 
 
 @pytest.mark.slow
@@ -53,16 +75,18 @@ def test_lesson_3_without_a_network_earns_nothing(accuracy, loss, tmp_path):
         values("gradients/layer2/summaries/histogram", 1000),
     )
     write_events(
-        tmp_path / "3.2/test", scalar("cross_entropy", loss, 0), scalar("layer1/dead_units", 0, 0)
+        tmp_path / "3.2/validation",
+        scalar("cross_entropy", loss, 0),
+        scalar("layer1/dead_units", 0, 0),
     )
     write_events(
-        tmp_path / "3.3/test",
+        tmp_path / "3.3/validation",
         hparams({"examples": 200, "learning_rate": 0.002, "keep": 0.5}),
         scalar("cross_entropy", loss, 75),
     )
     write_events(tmp_path / "3.4/train", graph(*[(f"layer{n}/Relu", "Relu", []) for n in "123"]))
     write_events(
-        tmp_path / "3.4/test",
+        tmp_path / "3.4/validation",
         values("layer2/weights/summaries/histogram", 3000),
         values("layer3/weights/summaries/histogram", 300),
         values("layer3/activations", 10),

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 
 from tutor.checks.compare.options import GRAPH, Options
-from tutor.checks.compare.pairing import NearMiss, pair_runs, run_mapping, some
+from tutor.checks.compare.pairing import NearMiss, pair_runs, run_mapping
 from tutor.checks.compare.points import Pair, compare_points
 from tutor.checks.compare.result import Comparison, Difference
 from tutor.checks.compare.runs import compare_run_metadata, compare_scopes, compare_tags, scopes_of
 from tutor.errors import TutorError
 from tutor.logs import Log, Run
 from tutor.patterns import matches
-from tutor.text import count, printable
+from tutor.text import count, printable, some_quoted
 
 
 def compare_logs(a: Log, b: Log, options: Options) -> Comparison:
@@ -79,7 +79,7 @@ def _refuse_empty(a: Log, b: Log, options: Options) -> None:
         if not any(matches(name, pattern) for name in names):
             raise TutorError(
                 f"No tag matches '{printable(pattern)}'. A pattern covers the whole tag, as in "
-                f"'*loss*'. The logs have {some(names)}."
+                f"'*loss*'. The logs have {some_quoted(names)}."
             )
     if not any(map(options.selects, names)):
         raise TutorError("The patterns leave no tag to compare. Exclude fewer.")

@@ -2,12 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import product
 from typing import Any, NamedTuple
 
 from tutor.errors import TutorError
-from tutor.text import printable
+from tutor.text import printable, some_quoted
 
 _RUN_SYNONYMS = {
     **dict.fromkeys(("testing", "validation", "valid", "val", "eval", "evaluation", "dev"), "test"),
@@ -94,7 +94,7 @@ def run_mapping(
             given = "=".join(map(str, item)) if isinstance(item, tuple) else text
             raise TutorError(
                 f"The run mapping '{printable(given)}' must name a run of A, then a run of B, as "
-                f"in test=validation. A has {some(names_a)}; B has {some(names_b)}."
+                f"in test=validation. A has {some_quoted(names_a)}; B has {some_quoted(names_b)}."
             )
         pairs.append(known[0])
     if len(_unique(pairs)) < len(pairs):
@@ -111,12 +111,6 @@ def tf1_media(tag: str) -> tuple[str, int] | None:
 def unnumbered(name: str) -> str:
     """Without the numbers that TensorFlow adds to a name that is taken: `dense_2/Add_1:0`."""
     return re.sub(r"_\d+(?![^\W_])", "", name)
-
-
-def some(names: Iterable[str], most: int = 8) -> str:
-    quoted = [f"'{printable(name)}'" for name in names]
-    rest = f" and {len(quoted) - most:,} more" if len(quoted) > most else ""
-    return ", ".join(quoted[:most]) + rest or "none"
 
 
 def _plain(name: str, but: str = "") -> str:

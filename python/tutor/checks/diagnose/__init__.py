@@ -3,8 +3,7 @@
 from collections.abc import Collection
 
 from tutor.checks.diagnose.files import file_findings
-from tutor.checks.diagnose.findings import ILLNESSES, RELEASED_CODES, SEVERITIES, Finding
-from tutor.checks.diagnose.learning import stalled_runs
+from tutor.checks.diagnose.findings import ILLNESSES, SEVERITIES, Finding
 from tutor.checks.diagnose.network import Examination, examine
 from tutor.checks.diagnose.notes import notes
 from tutor.checks.diagnose.steps import step_findings
@@ -32,22 +31,11 @@ def diagnose(
     return sorted(findings, key=_rank)
 
 
-def released_findings(log: Log) -> list[Finding]:
-    """Those findings that release 0.1.0 also had, so that a stored hand-in loses no marks."""
-    stalled = set(stalled_runs(log))
-    return [
-        finding
-        for finding in diagnose(log)
-        if finding.code in RELEASED_CODES
-        and (finding.code != "not-learning" or finding.run in stalled)
-    ]
-
-
 def _expected(finding: Finding) -> Finding:
     """A test of rising learning rates may well end in NaN."""
     if finding.code != "non-finite":
         return finding
-    return finding._replace(severity="note").at(finding.step, finding.layer, finding.plots)
+    return finding._replace(severity="note")
 
 
 def _rank(finding: Finding) -> tuple[int, int, str]:

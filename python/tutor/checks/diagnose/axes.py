@@ -85,5 +85,5 @@ def _finding(short: RunSeries, long: RunSeries, total: int) -> Finding:
         "to Wall in TensorBoard's settings."
     )
     message += likewise(total)
-    finding = Finding("step-axes-differ", severity, short.run.name, short.series.tag, message, fix)
-    return finding.at(None, plots=[(curve.run.name, curve.series.tag) for curve in (short, long)])
+    plots = tuple((curve.run.name, curve.series.tag) for curve in (short, long))
+    return Finding("step-axes-differ", severity, *plots[0], message, fix, plots=plots)

@@ -13,6 +13,7 @@ from google.protobuf.message import DecodeError
 from tutor.checks.diagnose.findings import Finding
 from tutor.checks.diagnose.writers import advice
 from tutor.logs import Log, Run
+from tutor.text import some_quoted
 
 EXPERIMENT, SESSION = "_hparams_/experiment", "_hparams_/session_start_info"
 Sessions = dict[str, dict[str, Any]]  # by run: its values by name
@@ -140,6 +141,4 @@ def _metric_name(metric: tuple[str, str]) -> str:
 
 
 def _some(names: Iterable[str]) -> str:
-    names = sorted(set(names))
-    more = f" and {len(names) - 5:,} more" if len(names) > 5 else ""
-    return ", ".join(f"'{name}'" for name in names[:5]) + more
+    return some_quoted(sorted(set(names)), 5)

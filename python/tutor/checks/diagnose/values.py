@@ -62,7 +62,7 @@ def _non_finite(run: Run, all_series: list[Series]) -> Iterator[Finding]:
         pytorch=" torch.autograd.set_detect_anomaly(True) names the op whose gradient goes wrong.",
         other="",
     )
-    yield Finding("non-finite", "error", run.name, series.tag, message, fix).at(step)
+    yield Finding("non-finite", "error", run.name, series.tag, message, fix, step=step)
 
 
 def _first_non_finite(series: Series) -> tuple[int, float] | None:

@@ -10,7 +10,7 @@ from tutor.classroom.grading.privacy import Privacy
 from tutor.classroom.grading.rows import Row
 from tutor.classroom.rubric.check import listing
 from tutor.classroom.rubric.reading import Rubric
-from tutor.text import count, printable
+from tutor.text import count, first_few, printable
 from tutor.views.files import check_output, replacing
 
 MOST_PROBLEMS = 10
@@ -89,8 +89,8 @@ def _summary(rubric: Rubric, rows: list[Row], outputs: Outputs) -> list[str]:
     lines = [f"Graded {count(len(scores), 'submission')}: mean {mean:.1f} of {rubric.max_score:g}."]
     if troubled:
         lines.append(f"{count(len(troubled), 'row')} with a problem:")
-        lines += [f"  {r.student.label}: {' '.join(r.troubles)}" for r in troubled[:MOST_PROBLEMS]]
-        lines += [f"  and {len(troubled) - MOST_PROBLEMS:,} more"] * (len(troubled) > MOST_PROBLEMS)
+        told = (f"{row.student.label}: {' '.join(row.troubles)}" for row in troubled)
+        lines += [f"  {line}" for line in first_few(told, MOST_PROBLEMS)]
     judged = [name for name, exercise in rubric.exercises.items() if exercise.checks]
     if judged and not any(r.marks.folders for r in rows) and any(r.marks.traces for r in rows):
         lines.append("For logs that are not in exercise folders, write a rubric with 'folder: .'.")

@@ -13,7 +13,7 @@ from tutor.classroom.grading.signs import as_one, common_sources
 from tutor.classroom.rubric.check import listing
 from tutor.classroom.rubric.reading import Rubric
 from tutor.classroom.rubric.result import ExerciseResult
-from tutor.text import count, printable
+from tutor.text import count, first_few, printable
 
 MOST_PROBLEMS = 5
 Attempt = tuple[Match, Marks]
@@ -49,9 +49,8 @@ class Row:
 
     @property
     def troubles(self) -> list[str]:
-        problems = list(dict.fromkeys(self.marks.problems))
-        more = [f"And {len(problems) - MOST_PROBLEMS:,} more."] * (len(problems) > MOST_PROBLEMS)
-        return [printable(_shortened(t)) for t in problems[:MOST_PROBLEMS] + more + self.notes]
+        problems = first_few(dict.fromkeys(self.marks.problems), MOST_PROBLEMS, "And {} more.")
+        return [printable(_shortened(text)) for text in problems + self.notes]
 
     @property
     def problem(self) -> str:
@@ -137,8 +136,7 @@ def _combine(row: Row, latest: bool) -> None:
         row.counted = f"You handed in {len(with_logs)} attempts. {rule}."
         row.notes.append(f"{len(with_logs)} attempts were handed in: {scores}. {rule}: {used}.")
     if impossible := [text for folder in marks.folders.values() for text in folder.impossible]:
-        more = f"; and {len(impossible) - 3} more" * (len(impossible) > 3)
-        row.notes.append(f"Impossible values: {'; '.join(impossible[:3])}{more}.")
+        row.notes.append(f"Impossible values: {'; '.join(first_few(impossible, 3))}.")
 
 
 def _latest_first(attempts: list[Attempt]) -> list[Attempt]:

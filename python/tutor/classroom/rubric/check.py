@@ -8,6 +8,7 @@ from typing import NamedTuple
 from tutor.classroom.rubric.nodes import YamlNode
 from tutor.logs import Log, Run
 from tutor.patterns import matching
+from tutor.text import some
 
 Fields = dict[str, YamlNode]
 
@@ -75,6 +76,5 @@ def run_listing(log: Log) -> str:
 
 def listing(names: Iterable[str], most: int = 8) -> str:
     names = [name if len(name) <= 80 else name[:77] + "..." for name in names]
-    more = f" and {len(names) - most:,} more" if len(names) > most else ""
     joint = "; " if any(", " in name for name in names) else ", "  # as in "Family, Given"
-    return joint.join(names[:most]) + more if names else "none"
+    return some(names, most, joint)

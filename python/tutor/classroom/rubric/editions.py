@@ -10,7 +10,7 @@ import yaml
 
 from tutor.classroom.rubric import references
 from tutor.classroom.rubric.nodes import YamlNode
-from tutor.classroom.rubric.reading import Exercise, Rubric
+from tutor.classroom.rubric.reading import VERSION, Exercise, Rubric
 from tutor.logs import Log
 
 
@@ -70,7 +70,7 @@ def _plain(node: YamlNode, solution: Log | None = None) -> Any:
 
 
 def _text(rubric: Rubric, exercises: dict[str, Any]) -> str:
-    top = {"version": rubric.version, "title": rubric.title, "exercises": exercises}
+    top = {"version": VERSION, "title": rubric.title, "exercises": exercises}
     return yaml.dump(
         top, Dumper=_Dumper, sort_keys=False, allow_unicode=True, default_flow_style=None, width=100
     )

@@ -10,7 +10,7 @@ from tutor.classroom.rubric.reading import Exercise
 from tutor.classroom.rubric.result import CheckLine, ExerciseResult
 from tutor.errors import TutorError
 from tutor.logs import load_log
-from tutor.text import printable
+from tutor.text import first_few, printable
 
 MOST_FAULTS = 3  # shown for one check
 MOST_LETTERS = 200  # further faults are left out once this many are shown
@@ -69,8 +69,7 @@ def _line(check: Criterion, work: Work | None) -> CheckLine:
 
 
 def _briefly(faults: list[str]) -> str:
-    shown = faults[:MOST_FAULTS]
-    while len(shown) > 1 and sum(map(len, shown)) > MOST_LETTERS:
-        shown.pop()
-    more = [f"and {len(faults) - len(shown):,} more"] * (len(faults) > len(shown))
-    return printable("; ".join(shown + more))
+    most = MOST_FAULTS
+    while most > 1 and sum(map(len, faults[:most])) > MOST_LETTERS:
+        most -= 1
+    return printable("; ".join(first_few(faults, most)))

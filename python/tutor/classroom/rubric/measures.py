@@ -83,12 +83,11 @@ def _turns(values: list[float]) -> int:
     return sum(a != b for a, b in pairwise(rises))
 
 
-def trend(series: Series, version: int) -> str:
+def trend(series: Series) -> str:
     values = series.scalars()
     quarter = max(len(values) // 4, 1)
     start, end = _mean(values[:quarter]), _mean(values[-quarter:])
-    places = len(values) if version == 1 else len(set(series.steps))
-    if places < 2 or not math.isfinite(end - start):
+    if len(set(series.steps)) < 2 or not math.isfinite(end - start):
         return "has no trend"
     return (
         "is flat" if math.isclose(start, end, rel_tol=FLAT) else "rises" if end > start else "falls"

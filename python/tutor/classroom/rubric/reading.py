@@ -9,11 +9,12 @@ from tutor.arguments import PathLike, one_path
 from tutor.classroom.rubric.check import Criterion, Fields
 from tutor.classroom.rubric.nodes import YamlNode, parse_yaml
 from tutor.classroom.rubric.subjects import read_check, words
+from tutor.classroom.rubric.upgrade import from_version_1
 from tutor.classroom.user_files import read_text
 from tutor.errors import TutorError
 from tutor.text import printable
 
-VERSION = 2  # the newest; all older ones are read too
+VERSION = 2  # upgrade.py turns version 1 into this one
 WHOLE = "."  # the folder that stands for a whole submission
 NUMBERED = re.compile(r"(\d+)\.\d+")
 
@@ -52,7 +53,6 @@ class Rubric:
     text: str
     title: str
     exercises: dict[str, Exercise]
-    version: int
 
     @property
     def max_score(self) -> float:
@@ -102,19 +102,20 @@ def parse_rubric(text: str, file: str) -> Rubric:
         root.fail(f"a rubric needs the line 'version: {VERSION}'.")
     if "exercises" not in fields or not fields["exercises"].entries():
         root.fail("a rubric needs 'exercises:', with at least one exercise under it.")
-    version = int(stated.number())
-    exercises = [_exercise(name, node, version) for name, node in fields["exercises"].entries()]
-    return Rubric(file, text, words(fields, "title"), {e.name: e for e in exercises}, version)
+    listed = fields["exercises"].entries()
+    if stated.number() == 1:
+        listed = [(name, from_version_1(node)) for name, node in listed]
+    exercises = [_exercise(name, node) for name, node in listed]
+    return Rubric(file, text, words(fields, "title"), {e.name: e for e in exercises})
 
 
-def _exercise(key: YamlNode, node: YamlNode, version: int) -> Exercise:
+def _exercise(key: YamlNode, node: YamlNode) -> Exercise:
     name = key.text()
-    keys = ["title", "points", "hint", "folder", "checks", *["withheld"] * (version > 1)]
-    fields = node.fields(keys, "an exercise")
+    fields = node.fields(["title", "points", "hint", "folder", "checks", "withheld"], "an exercise")
     if "checks" not in fields and "withheld" not in fields:
         key.fail(f"exercise {name} needs 'checks:', with a list of checks under it.")
     items = fields["checks"].items() if "checks" in fields else []
-    checks = [read_check(item, version) for item in items]
+    checks = [read_check(item) for item in items]
     for index, (item, check) in enumerate(zip(items, checks, strict=True)):
         if check.by_hand and check.by_hand in [other.by_hand for other in checks[:index]]:
             item.fail(f"exercise {name} has a mark named '{check.by_hand}' already. Rename one.")

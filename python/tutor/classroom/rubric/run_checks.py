@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from tutor.checks.diagnose import diagnose, released_findings
-from tutor.checks.diagnose.findings import CODES, RELEASED_CODES, Finding
+from tutor.checks.diagnose import diagnose
+from tutor.checks.diagnose.findings import CODES, Finding
 from tutor.classroom.rubric.check import (
     Criterion,
     Fields,
@@ -17,6 +17,7 @@ from tutor.classroom.rubric.conditions import ANYTHING, Place, read_condition, s
 from tutor.classroom.rubric.runs import in_runs, read_run_choice
 from tutor.logs import Run
 from tutor.patterns import matching
+from tutor.text import some
 
 
 def read_runs(fields: Fields) -> Criterion:
@@ -79,7 +80,7 @@ def read_hparams(fields: Fields) -> Criterion:
     return replace(check, says=says, faults=with_distinct)
 
 
-def read_inspect(version: int, fields: Fields) -> Criterion:
+def read_inspect(fields: Fields) -> Criterion:
     asked = [item.choice(["healthy", *CODES], "a finding") for item in fields["inspect"].items()]
     codes = [code for code in asked if code != "healthy"]
     if codes and (len(codes) < len(asked) or "allow" in fields):
@@ -102,12 +103,11 @@ def read_inspect(version: int, fields: Fields) -> Criterion:
         runs = [run.name for run in choice.runs(work.log)]
         if work.log.is_empty and not codes:
             return ["the log holds nothing"]
-        is_as_released = version == 1 and set(codes) <= set(RELEASED_CODES)
-        seen = (released_findings if is_as_released else diagnose)(work.log)
+        seen = diagnose(work.log)
         groups = [[run] for run in runs] if "best_run" in fields else [runs]
         found = ([*faults_in([f for f in seen if f.run in (None, *group)])] for group in groups)
         return min(found, key=len)
 
-    but = f" but {', '.join(allowed)}" if allowed else ""
+    but = f" but {some(allowed, 3)}" if allowed else ""
     what = ", ".join(codes) or f"no errors or warnings{but}"
     return Criterion(f"{choice.says}inspect_log() finds {what}", faults)

@@ -18,16 +18,13 @@ from tutor.classroom.rubric.nodes import YamlNode
 
 _COMMON = ["hint", "says", "worth", "hidden"]
 _OF_WHOLE_CHECKS = ("worth", "hidden", "by_hand")
-_SINCE_VERSION_2 = (*_OF_WHOLE_CHECKS, "best_run", "by", "follows")
 
 
-def read_check(node: YamlNode, version: int, *, is_choice: bool = False) -> Criterion:
+def read_check(node: YamlNode, *, is_choice: bool = False) -> Criterion:
     for key, _ in node.entries():
-        if version < 2 and key.text() in _SINCE_VERSION_2:
-            key.fail(f"'{key.text()}' needs 'version: 2' at the top of the rubric.")
         if is_choice and key.text() in _OF_WHOLE_CHECKS:
             key.fail(f"'{key.text()}' cannot stand in a choice. Move it up, beside 'either'.")
-    subjects = _subjects(version)
+    subjects = _subjects()
     subject = _subject_of(node, subjects)
     read, own_keys = subjects[subject]
     fields = node.fields([subject, *own_keys, *_COMMON], f"this {subject} check")
@@ -68,8 +65,8 @@ def _subject_of(node: YamlNode, subjects: Subjects) -> str:
     return named[0].text()
 
 
-def _read_either(version: int, fields: Fields) -> Criterion:
-    choices = [read_check(item, version, is_choice=True) for item in fields["either"].items()]
+def _read_either(fields: Fields) -> Criterion:
+    choices = [read_check(item, is_choice=True) for item in fields["either"].items()]
 
     def faults(work: Work) -> Iterator[str]:
         found = [choice.find_faults(work) for choice in choices]
@@ -92,12 +89,12 @@ def _read_by_hand(fields: Fields) -> Criterion:
     return Criterion(name, lambda work: ["it is marked by hand"], by_hand=name)
 
 
-def _subjects(version: int) -> Subjects:
+def _subjects() -> Subjects:
     compare = comparison_checks.read_comparison
     return {
         "runs": (run_checks.read_runs, ["count"]),
         **{
-            kind: (partial(summary_checks.read_summary, version, kind), summary_checks.keys(kind))
+            kind: (partial(summary_checks.read_summary, kind), summary_checks.keys(kind))
             for kind in measures.BY_KIND
         },
         "graph": (graph_checks.read_graph, runs.KEYS),
@@ -106,7 +103,7 @@ def _subjects(version: int) -> Subjects:
         "file": (file_checks.read_file, ["count", "content"]),
         "same": (partial(compare, "same"), comparison_checks.KEYS),
         "different": (partial(compare, "different"), comparison_checks.KEYS),
-        "inspect": (partial(run_checks.read_inspect, version), [*runs.KEYS, "allow"]),
-        "either": (partial(_read_either, version), []),
+        "inspect": (run_checks.read_inspect, [*runs.KEYS, "allow"]),
+        "either": (_read_either, []),
         "by_hand": (_read_by_hand, []),
     }

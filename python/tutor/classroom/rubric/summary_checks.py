@@ -33,12 +33,10 @@ def keys(kind: str) -> list[str]:
     return [*runs.KEYS, "tags", *measures.SERIES, *measures.BY_KIND[kind], *_SPECIAL.get(kind, [])]
 
 
-def read_summary(version: int, kind: str, fields: Fields) -> Criterion:
+def read_summary(kind: str, fields: Fields) -> Criterion:
     patterns = fields[kind].texts()
     number = read_condition(fields["tags"]) if "tags" in fields else None
-    demands = [
-        demand for key, node in fields.items() for demand in _demands(version, kind, key, node)
-    ]
+    demands = [demand for key, node in fields.items() for demand in _demands(kind, key, node)]
     reference = read_reference(fields["follows"]) if "follows" in fields else None
     demands += [SeriesDemand(reference.says, reference.fault)] if reference else []
 
@@ -68,7 +66,7 @@ def read_summary(version: int, kind: str, fields: Fields) -> Criterion:
     return replace(check, curves=curves, lacks_curves=bool(reference and reference.curves is None))
 
 
-def _demands(version: int, kind: str, key: str, node: YamlNode) -> list[SeriesDemand]:
+def _demands(kind: str, key: str, node: YamlNode) -> list[SeriesDemand]:
     if measure := (measures.SERIES | measures.BY_KIND[kind]).get(key):
         is_text = kind == "text" and key in ("last", "any", "all")
         return [_measured(measure, node, numeric=not is_text)]
@@ -78,7 +76,7 @@ def _demands(version: int, kind: str, key: str, node: YamlNode) -> list[SeriesDe
         return [_measured(_at_pixel(place), value) for place, value in node.entries()]
     if key == "trend":
         expected = _TRENDS[node.choice(_TRENDS, "a trend")]
-        return [_described(expected, lambda series: measures.trend(series, version))]
+        return [_described(expected, measures.trend)]
     if key == "finite":
         return [_described(_FINITE[node.truth()], _finiteness)]
     if key == "multiple_of":

@@ -8,7 +8,6 @@ import pytest
 from event_files import histogram, scalars, write_events
 from sick_logs import buckets, illnesses, line, moving, normal, relu, settle, warnings, write_log
 from tutor import inspect_log
-from tutor.checks.diagnose import released_findings
 from tutor.checks.diagnose.findings import ILLNESSES
 from tutor.checks.diagnose.network import names
 from tutor.logs import load_log
@@ -148,15 +147,8 @@ def test_wording(tmp_path, snapshot):
         {"loss": line(2.303, 2.295), "val_loss": line(2.303, 2.296, points=10)},
     ],
 )
-def test_not_learning_fires_where_the_release_was_right(tmp_path, tags):
+def test_not_learning_fires_on_curves_that_do_not_improve(tmp_path, tags):
     assert "not-learning" in warnings(tmp_path, tags)
-    assert "not-learning" in [f.code for f in released_findings(load_log(tmp_path))]
-
-
-@pytest.mark.parametrize("name", ["five epochs at chance", "beside conv2d", "an mse explodes"])
-def test_a_version_1_rubric_sees_nothing_new(tmp_path, name):
-    log = load_log(write_log(tmp_path, SICK[name][0]))
-    assert [f.code for f in released_findings(log) if f.severity != "note"] == []
 
 
 FLAT = line(1.4, 1.4, 0.05)
@@ -310,9 +302,9 @@ def test_a_note_on_the_network_is_in_the_verdict(tmp_path, snapshot):
     assert inspection.verdict == snapshot
 
 
-def test_a_finding_still_unpacks_into_six(tmp_path):
-    code, _, _, _, _, _ = illnesses(tmp_path, GUESSES)[0]
-    assert code == "at-chance"
+def test_a_finding_keeps_all_its_fields_in_a_copy(tmp_path):
+    finding = illnesses(tmp_path, GUESSES)[0]._replace(severity="note")
+    assert finding.code == "at-chance" and finding.plots and finding.step is not None
 
 
 @pytest.mark.slow

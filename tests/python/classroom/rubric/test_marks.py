@@ -158,10 +158,22 @@ def test_version_1_does_not_see_newer_findings(tmp_path):
     assert not judged(one("{inspect: healthy}", 2), tmp_path).passed
 
 
-def test_only_version_2_wants_two_steps_for_a_trend(tmp_path):
+@pytest.mark.parametrize(
+    "check", ["{inspect: healthy, allow: truncated}", "{either: [{runs: x}, {inspect: healthy}]}"]
+)
+def test_the_upgrade_of_version_1_reaches_each_check_and_is_written_out(tmp_path, check):
+    ev.write_events(tmp_path, ev.scalars("hidden/activations/dead_units", [0, 0.5] + [1] * 28))
+    written = parse_rubric(student_edition(one(check, 1)), "r.yml")
+    assert written.text.startswith("version: 2")
+    assert judged(one(check, 1), tmp_path).passed and judged(written, tmp_path).passed
+    ev.write_events(tmp_path / "more", ev.scalars("loss", [1, float("nan")]))
+    assert not judged(one(check, 1), tmp_path).passed and not judged(written, tmp_path).passed
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_trend_needs_two_steps(tmp_path, version):
     ev.write_events(tmp_path, ev.scalars("loss", [3, 2, 1], [0, 0, 0]))
-    rubrics = [one("{scalar: loss, trend: falls}", version) for version in (1, 2)]
-    assert [judged(rubric, tmp_path).passed for rubric in rubrics] == [True, False]
+    assert not judged(one("{scalar: loss, trend: falls}", version), tmp_path).passed
 
 
 def test_mistakes(snapshot):
@@ -171,7 +183,6 @@ def test_mistakes(snapshot):
         return str(error.value)
 
     mistakes = [
-        MARKED.replace("version: 2", "version: 1"),
         MARKED.replace("points: 10", "points: 7"),
         MARKED.replace("{runs: fast}", "{runs: fast, worth: 1}"),
         "{runs: a, worth: -1}",

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from class_work import RUBRIC
 from demos import ROOT
 from tutor import TutorError
-from tutor.checks.diagnose.findings import CODES, RELEASED_CODES
+from tutor.checks.diagnose.findings import CODES
 from tutor.classroom.rubric.reading import load_rubric, parse_rubric
 
 DOCS = ROOT / "docs"
@@ -100,7 +100,7 @@ def test_the_documented_examples_and_findings_are_real():
             assert parse_rubric(block, page).max_score > 0
     findings = "".join((DOCS / page).read_text("utf-8") for page in ("inspect.md", "dashboards.md"))
     codes = re.findall(r"(?m)^\| `([a-z-]+)` \| (?:error|warning|note)", findings)
-    assert set(RELEASED_CODES) <= set(codes) <= set(CODES)
+    assert set(codes) == set(CODES)
 
 
 WORDS = re.findall(r"\w+|\W", RUBRIC)

@@ -73,8 +73,8 @@ def _excuse_low_rates(trainings: list[Training]) -> None:
         ):
             old = training.findings[code]
             message = f"{old.message} In this sweep, the rate {number(rate)} is simply too low."
-            new = Finding(code, "note", old.run, old.tag, message, f"Use {number(works)} or more.")
-            training.findings[code] = new.at(old.step, old.layer, old.plots)
+            fix = f"Use {number(works)} or more."
+            training.findings[code] = old._replace(severity="note", message=message, fix=fix)
 
 
 def _falls(training: Training) -> bool:

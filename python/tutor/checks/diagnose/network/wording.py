@@ -3,6 +3,7 @@
 from tutor.checks.diagnose.findings import Finding, Severity
 from tutor.checks.diagnose.network.curves import Curve
 from tutor.checks.diagnose.network.layers import Layer, Tensor
+from tutor.text import some
 
 SOUND_START = "Try Adam with a learning rate of 0.001"
 
@@ -21,8 +22,9 @@ def illness(
     run, tag = first.plot
     tab = "Histograms" if isinstance(first, Tensor) and "histogram" in first.sources else "Scalars"
     message += f" To see it, open '{tag}' in TensorBoard's {tab} tab."
-    finding = Finding(code, severity, run, tag, message, fix)
-    return finding.at(step, (layer and layer.name) or None, [s.plot for s in (first, *others)])
+    plots = tuple(dict.fromkeys(source.plot for source in (first, *others)))
+    name = layer.name if layer else ""
+    return Finding(code, severity, run, tag, message, fix, name or None, step, plots)
 
 
 def number(value: float) -> str:
@@ -38,5 +40,4 @@ def also(layers: list[Layer]) -> str:
     """A sentence on the other layers with the same fault."""
     if not layers:
         return ""
-    rest = f" and {len(layers) - 3} more" if len(layers) > 3 else ""
-    return f" The same goes for {', '.join(layer.label for layer in layers[:3])}{rest}."
+    return f" The same goes for {some((layer.label for layer in layers), 3)}."
