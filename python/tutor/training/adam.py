@@ -1,12 +1,26 @@
 """Adam on TensorFlow's fused kernel: one op a variable, where Keras's optimizer takes a dozen."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 
 import tensorflow as tf
 
 from tutor.errors import TutorError
 
 BETA1, BETA2, EPSILON = 0.9, 0.999, 1e-8
+_withheld: ContextVar[list[tf.Tensor] | None] = ContextVar("withheld", default=None)
+
+
+@contextmanager
+def withholding_updates() -> Iterator[list[tf.Tensor]]:
+    """Inside, `apply` only puts its gradients into this list. Several devices add them up first."""
+    gradients: list[tf.Tensor] = []
+    token = _withheld.set(gradients)
+    try:
+        yield gradients
+    finally:
+        _withheld.reset(token)
 
 
 def fast_adam(variables: Sequence[tf.Variable], learning_rate: float) -> "Adam":
@@ -29,6 +43,9 @@ class Adam(tf.Module):
 
     def apply(self, gradients: Sequence[tf.Tensor]) -> None:
         """Take one step. On several devices, `handle` is each replica's own copy."""
+        if (withheld := _withheld.get()) is not None:
+            withheld.extend(gradients)
+            return
         with tf.name_scope("Adam"):
             updates = self.updates + 1
             tf.raw_ops.AssignVariableOp(resource=self.updates.handle, value=updates)

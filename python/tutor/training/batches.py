@@ -2,7 +2,8 @@
 
 import functools
 import itertools
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 import numpy as np
@@ -16,7 +17,16 @@ class Batches:
 
     def __init__(self, digits: Digits, batch_size: int, seed: int) -> None:
         self._digits, self._batch_size, self._seed = digits, batch_size, seed
-        self.first_row: int | tf.Tensor = 0  # of a replica's share, while it is traced
+        self._first_row: int | tf.Tensor = 0
+
+    @contextmanager
+    def from_row(self, first: int | tf.Tensor) -> Iterator[None]:
+        """While a replica's share of the batch is traced, `noise` starts at that share's row."""
+        self._first_row = first
+        try:
+            yield
+        finally:
+            self._first_row = 0
 
     def batch(self, number: int | tf.Variable) -> tuple[tf.Tensor, tf.Tensor]:
         """The images and labels of the batch with this number, counted from 0."""
@@ -41,7 +51,7 @@ class Batches:
             rows = max(self._batch_size, 0 if known is None else int(known[0]))
             rest = [shape[axis] for axis in range(1, shape.shape[0])]
             numbers = tf.random.stateless_uniform([rows, *rest], seed, dtype=dtype)
-            return tf.slice(numbers, [self.first_row] + [0] * len(rest), shape)
+            return tf.slice(numbers, [self._first_row] + [0] * len(rest), shape)
 
         return uniform
 

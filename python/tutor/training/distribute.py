@@ -3,12 +3,11 @@
 import functools
 from collections.abc import Callable
 from typing import Any
-from unittest.mock import patch
 
 import tensorflow as tf
 
 from tutor.errors import TutorError
-from tutor.training.adam import Adam
+from tutor.training.adam import Adam, withholding_updates
 from tutor.training.batches import Batches
 
 
@@ -31,8 +30,7 @@ def distribute(
 
     def without_update(*arguments: tf.Tensor) -> tuple[Any, list[tf.Tensor]]:
         """The step's result, and the gradients that it would have applied."""
-        gradients: list[tf.Tensor] = []
-        with patch.object(Adam, "apply", staticmethod(gradients.extend)):
+        with withholding_updates() as gradients:
             return train_step.python_function(*arguments), gradients
 
     def share(replica: int | tf.Tensor, *arguments: tf.Tensor) -> list[tf.Tensor]:
@@ -44,7 +42,7 @@ def distribute(
             tf.slice(images, [first, 0], [count, -1]),
             tf.slice(labels, [first], [count]),
         )
-        with tf.summary.record_if(False), patch.object(batches, "first_row", first):
+        with tf.summary.record_if(False), batches.from_row(first):
             return [each * (count / rows) for each in without_update(images, labels, step)[1]]
 
     # TensorFlow calls each replica on a thread of its own, where R would hang. So trace the shares
