@@ -5,8 +5,7 @@ import os
 import re
 from collections.abc import Callable
 
-import chardet
-
+from tutor.decoding import encoding_of
 from tutor.errors import TutorError
 from tutor.text import printable
 
@@ -31,21 +30,23 @@ def read_text(
         raise TutorError(f"{name} is larger than 1 MB, the limit for a {what}.")
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise TutorError(f"{name} is an Office file or a zip. Save the {what} as UTF-8 text.")
-    found = chardet.detect(data, max_bytes=MAX_BYTES, prefer_superset=True, compat_names=False)
-    taken = found["encoding"] or "utf-8"
-    if not (data.isascii() or taken.startswith("utf")):
+    taken = encoding_of(data)
+    if not taken.startswith("utf"):
         taken = encoding or taken
         if not encoding:
             say(
                 f"{name} is not Unicode, and was read as {taken}. If its letters look wrong, "
-                "save it as UTF-8, or give tutor grade the option encoding."
+                "save it as UTF-8, or name its encoding, as in: tutor grade --encoding cp1252"
             )
     try:
         text = data.decode(taken)
     except (UnicodeError, LookupError):
         text = "\0"
     if "\0" in text:
-        raise TutorError(f"Cannot read {name} as {printable(taken)}. Save the {what} as UTF-8.")
+        raise TutorError(
+            f"Cannot read {name} as {printable(taken)}. Save the {what} as UTF-8, or name its "
+            "encoding, as in: tutor grade --encoding cp1252"
+        )
     text = text.lstrip("\ufeff").rstrip("\x1a").replace("\xa0", " ")
     return re.sub(r"(?m)^```\w*(?=\r?$)", "", text)  # what comes along when pasted from a page
 

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import IO, NamedTuple
 
+from tutor.decoding import encoding_of
 from tutor.logs.sources import composed
 
 # zipfile raises RuntimeError for a password, and the last three for nonsense in its tables.
@@ -17,9 +18,16 @@ ZIP_ERRORS = (
     *(zipfile.BadZipFile, zlib.error, EOFError, RuntimeError),
     *(OSError, ValueError, OverflowError),
 )
-# What Western, Russian, Korean, Chinese and Japanese Windows write the names in a zip in.
-_CODE_PAGES = ["cp850", "cp866", "cp949", "gb18030", "cp932"]
-_SLASH = re.compile(rb"/|(?<![\x80-\xff])\\")  # in cp932, a backslash's byte can end a letter
+# What Russian, Korean, Chinese and Japanese Windows write the names in a zip in, by chardet's
+# names for them. Western Windows has cp850.
+_CODE_PAGES = {
+    "ibm866": "cp866",
+    **dict.fromkeys(["cp949", "euc-kr"], "cp949"),
+    **dict.fromkeys(["gb18030", "gb2312"], "gb18030"),
+    **dict.fromkeys(["cp932", "shift_jis"], "cp932"),
+}
+# In cp932, a backslash's byte can end a letter. Before an English word, it seldom does.
+_SLASH = re.compile(rb"/|(?<![\x80-\xff])\\|\\(?=\w)")
 _PASSWORD_FLAG, _UTF8_FLAG = 0x1, 0x800
 
 
@@ -47,13 +55,11 @@ def decoded_names(names: list[bytes]) -> list[str]:
     """File names from one computer. Those that are not UTF-8 are in its Windows code page."""
     texts = {name: name.decode(errors="replace") for name in names}
     if legacy := [name for name, text in texts.items() if text.encode() != name]:
-        import chardet
-
         # The English rest of a path would outweigh a student's short name.
         parts = {part for name in legacy for part in _SLASH.split(name)}
         sample = b"\n".join(sorted(part for part in parts if not part.isascii()))
-        found = chardet.detect(sample, include_encodings=_CODE_PAGES, no_match_encoding="cp850")
-        texts |= {name: name.decode(found["encoding"] or "cp850", "replace") for name in legacy}
+        code_page = _CODE_PAGES.get(encoding_of(sample), "cp850")
+        texts |= {name: name.decode(code_page, "replace") for name in legacy}
     return [composed(texts[name]) for name in names]
 
 

@@ -13,15 +13,17 @@ from tutor import bundled
 from tutor.errors import TutorError
 from tutor.training.data_files import NPZ_KEYS, read_bytes, read_idx, read_npz
 
+# A word of the name must start with train or test, so "latest" is no test set.
+_BEFORE = r"(.*([^a-z]|mnist))?"
 IDX_NAMES = {
-    "train-images-idx3-ubyte": r".*train-images[-.]idx3-ubyte(\.gz)?",
-    "train-labels-idx1-ubyte": r".*train-labels[-.]idx1-ubyte(\.gz)?",
-    "t10k-images-idx3-ubyte": r".*(t10k|test)-images[-.]idx3-ubyte(\.gz)?",
-    "t10k-labels-idx1-ubyte": r".*(t10k|test)-labels[-.]idx1-ubyte(\.gz)?",
+    "train-images-idx3-ubyte": _BEFORE + r"train-images[-.]idx3-ubyte(\.gz)?",
+    "train-labels-idx1-ubyte": _BEFORE + r"train-labels[-.]idx1-ubyte(\.gz)?",
+    "t10k-images-idx3-ubyte": _BEFORE + r"(t10k|test)-images[-.]idx3-ubyte(\.gz)?",
+    "t10k-labels-idx1-ubyte": _BEFORE + r"(t10k|test)-labels[-.]idx1-ubyte(\.gz)?",
 }
 CSV_NAMES = {
-    "train.csv": r".*train.*\.[ct]sv(\.gz)?",
-    "test.csv": r".*(test|t10k).*\.[ct]sv(\.gz)?",
+    "train.csv": _BEFORE + r"train.*\.[ct]sv(\.gz)?",
+    "test.csv": _BEFORE + r"(test|t10k).*\.[ct]sv(\.gz)?",
 }
 NPZ_NAMES = {"mnist.npz": r".*\.npz"}
 
@@ -111,7 +113,7 @@ def _read_npz(path: Path) -> list[Named]:
 def _find(files: list[Path], names: dict[str, str]) -> list[Path]:
     """One file for each name, or none at all where the folder has no data of this kind."""
     found = {
-        name: [path for path in files if re.fullmatch(pattern, path.name.lower())]
+        name: [path for path in files if re.fullmatch(pattern, _in_words(path.name))]
         for name, pattern in names.items()
     }
     if not any(found.values()):
@@ -120,14 +122,25 @@ def _find(files: list[Path], names: dict[str, str]) -> list[Path]:
         if not paths:
             part = "training" if name.startswith("train") else "test"
             raise TutorError(
-                f"{files[0].parent} lacks the {part} set's file {name}. Put it beside the others."
+                f"{files[0].parent} lacks the {part} set's file. Put it there, as {name}."
             )
         # torchvision keeps each file twice, gzipped and not.
         if len({path.name.removesuffix(".gz").replace(".", "-") for path in paths}) > 1:
             raise TutorError(
                 f"Both {paths[0]} and {paths[-1]} could be the {name}. Move one of them away."
             )
-    return [paths[0] for paths in found.values()]
+    chosen = [paths[0] for paths in found.values()]
+    if len(set(chosen)) < len(chosen):
+        raise TutorError(
+            f"{chosen[0]} is named for both the training and the test set. Split its rows into "
+            "two files, train.csv and test.csv."
+        )
+    return chosen
+
+
+def _in_words(name: str) -> str:
+    """`DigitsTest.csv` becomes `digits_test.csv`."""
+    return re.sub("(?<=[a-z])(?=T[a-z])", "_", name).lower()
 
 
 def _checked(named_images: Named, named_labels: Named) -> tuple[np.ndarray, np.ndarray]:

@@ -8,10 +8,10 @@ import io
 import re
 from pathlib import Path
 
-import chardet
 import numpy as np
 import pandas as pd
 
+from tutor.decoding import SEPARATORS, encoding_of, separator_of
 from tutor.errors import TutorError
 from tutor.training.data_files import read_bytes
 
@@ -44,10 +44,11 @@ def _lines(path: Path) -> tuple[pd.Series, str]:
     content = read_bytes(path)
     if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise TutorError(f"{path} is a workbook or a zip. Save it as CSV, or unpack it.")
-    text = content.decode(chardet.detect(content[:20_000])["encoding"] or "ascii", "replace")
-    lines = pd.Series(["", *text.rstrip("\x1a").replace("\0", "?").splitlines()], dtype=object)
-    # Decimal commas can outnumber the separator, so the comma is tried after the others.
-    sep = next((each for each in ";\t|," if "".join(lines[:30]).count(each) >= 783), " ")
+    text = content.decode(encoding_of(content), "replace").lstrip("\ufeff").rstrip("\x1a")
+    every = text.replace("\0", "?").splitlines() or [""]
+    top = next((at for at, line in enumerate(every) if len(line) > 784), 0)  # below any title
+    sep = separator_of(every, top, str(path), SEPARATORS + " ")
+    lines = pd.Series(["", *every], dtype=object)
     trimmed = lines.str.strip(f'{sep} "')
     wide = trimmed.map(lambda line: line.count(sep) > 100)
     return lines[wide.cummax() & (wide | ~trimmed.str.match("#|```|$"))], sep

@@ -202,6 +202,35 @@ def test_bad_data_names_the_file_and_the_cause(tmp_path, name, content, cause):
     assert name.removeprefix("mnist_") in str(error.value)
 
 
+@pytest.mark.parametrize(
+    "names",
+    [
+        ("train_latest.csv", "test_latest.csv"),
+        ("Training data.csv", "testset.tsv"),
+        ("DigitsTrain.csv", "DigitsTest.csv"),
+        ("mnisttrain.csv", "mnisttest.csv"),
+    ],
+)
+def test_a_word_of_the_name_says_which_set_it_is(tmp_path, names):
+    write_csv(tmp_path)
+    for part, name in zip(("train", "test"), names, strict=True):
+        (tmp_path / f"mnist_{part}.csv").rename(tmp_path / name)
+    (tmp_path / "contest constraints.csv").write_text("notes")
+    assert_read(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [("train_latest.csv", "lacks the test set"), ("train_test.csv", "named for both")],
+)
+def test_one_file_is_never_both_sets(tmp_path, name, cause):
+    write_csv(tmp_path)
+    (tmp_path / "mnist_test.csv").unlink()
+    (tmp_path / "mnist_train.csv").rename(tmp_path / name)
+    with pytest.raises(TutorError, match=cause):
+        read_digits(tmp_path)
+
+
 def test_a_pickle_is_never_loaded(tmp_path):
     class Marker:
         def __reduce__(self):

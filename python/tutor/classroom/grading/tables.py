@@ -6,14 +6,18 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from itertools import islice
 from typing import NamedTuple, NoReturn
 
 from tutor.arguments import PathLike
 from tutor.classroom.user_files import read_text
+from tutor.decoding import SEPARATORS, separator_of
 from tutor.errors import TutorError
 from tutor.text import printable
 
 Say = Callable[[str], object]
+HEADER_WITHIN = 30  # rows
+_COMMENT = re.compile(r"#\s|sep=.?$")
 
 
 class TableRow(NamedTuple):
@@ -50,27 +54,37 @@ class CsvReader:
     say: Say = print
 
     def read(self, path: PathLike, what: str, is_header: Callable[[str], bool]) -> CsvFile:
-        """The delimiter and the header are those that give the most cells that `is_header`."""
+        """The header is the row with the most cells that `is_header`. A title may stand above."""
         text, name = read_text(path, what, self.encoding, self.say), printable(str(path))
-        choices = []
-        for delimiter in ",;\t|":
-            rows = _rows(text, delimiter, name) or [TableRow(1, [])]
-            known = [sum(map(is_header, row.texts)) for row in rows[:30]]
-            top = known.index(max(known))  # a title may stand above the header
-            filled = [sum(map(bool, row.texts)) for row in rows[: top + 1]]
-            if known[top] == 1 and max(filled[:-1], default=0) >= max(filled[-1], 2):
-                top = 0  # that was a student, whose name is also a header
-            header = rows[top]
-            below = [row for row in rows[top + 1 :] if row.texts != header.texts]  # on each page
-            file = CsvFile(name, header, below, known[top] > 0, delimiter)
-            choices.append((known[top], len(header.cells), file))
-        file = max(choices, key=lambda choice: choice[:2])[2]
+        lines = re.split(r"\r\n?|\n", text)
+        delimiter = separator_of(lines, _header_line(lines, is_header), name)
+        rows = _rows(text, delimiter, name) or [TableRow(1, [])]
+        known = [sum(map(is_header, row.texts)) for row in rows[:HEADER_WITHIN]]
+        top = known.index(max(known))
+        filled = [sum(map(bool, row.texts)) for row in rows[: top + 1]]
+        if known[top] == 1 and max(filled[:-1], default=0) >= max(filled[-1], 2):
+            top = 0  # that is a student, whose name is also a header
+        header = rows[top]
+        below = [row for row in rows[top + 1 :] if row.texts != header.texts]  # on each page
+        file = CsvFile(name, header, below, known[top] > 0, delimiter)
         last = [file.header, *file.rows][-1]
         if text.count('"') % 2:
             for row in [*file.rows, last]:
                 if any("\n" in cell for cell in row.cells):
                     file.fail(row, 'a quote (") is opened and never closed. Remove or close it.')
         return file
+
+
+def _header_line(lines: list[str], is_header: Callable[[str], bool]) -> int:
+    """Found before the separator is known, so each of the usual ones ends a cell here."""
+
+    def known(number: int) -> int:
+        return sum(
+            is_header(cell.strip(' "')) for cell in re.split(f"[{SEPARATORS}]", lines[number])
+        )
+
+    filled = (n for n, line in enumerate(lines) if line.strip() and not _COMMENT.match(line))
+    return max(islice(filled, HEADER_WITHIN), key=known, default=0)
 
 
 def _rows(text: str, delimiter: str, name: str) -> list[TableRow]:
@@ -80,7 +94,7 @@ def _rows(text: str, delimiter: str, name: str) -> list[TableRow]:
     try:
         for cells in reader:
             row = TableRow(line, cells)
-            is_comment = re.match(r"#\s|sep=.?$", delimiter.join(cells))
+            is_comment = _COMMENT.match(delimiter.join(cells))
             if any(row.texts) and not is_comment:
                 rows.append(row)
             line = reader.line_num + 1
