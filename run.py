@@ -8,7 +8,8 @@ tasks:
   lab [DIR]         open the lessons in JupyterLab; --locale ko, ru or es translates them
   exec COMMAND...   run any command in the environment
   clean [--all]     remove old environments; with --all, the present one too
-  test [PART...]    run the linters and the tests; `test quick` leaves out the slow ones
+  test [PART...]    run the linters and the tests; `test quick` leaves out the slow ones, and
+                    `test release` tries the installs, the site, Trax and the oldest versions
   site              build the course's web site
 
 options:
@@ -81,7 +82,10 @@ def main(arguments: list[str]) -> int:
     env = Layout(home(), next(iter(options - {"extras"}), "course"))
     set_up(env, groups, "extras" in options)
     command = rest if task == "exec" else [str(env.python), str(script), *rest]
-    return run(command, env.variables("extras" in options))
+    variables = env.variables("extras" in options)
+    # A hint's command must start with run.py, except in JupyterLab's terminal, which has `tutor`.
+    variables["TUTOR_RUN_PY"] = "" if task in ("lab", "site") else str(ROOT / "run.py")
+    return run(command, variables)
 
 
 def run(command: list[str], variables: dict[str, str]) -> int:

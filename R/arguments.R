@@ -24,14 +24,12 @@ one_flag <- function(x, name = deparse1(substitute(x))) {
 one_text <- function(x, name = deparse1(substitute(x))) {
   if (is_number(x)) return(plain_digits(x))
   if (!(is.character(x) || is.factor(x)) || length(x) != 1 || is.na(x)) refuse(name, "one text", x)
-  use_utf8()
-  enc2utf8(as.character(x))
+  as_utf8(as.character(x))
 }
 
 one_path <- function(x, name = deparse1(substitute(x))) {
   if (!is.character(x) || length(x) != 1 || is.na(x) || !nzchar(x)) refuse(name, "one path", x)
-  use_utf8()
-  enc2utf8(path.expand(x)) # on Windows, Python has another ~
+  as_utf8(if (startsWith(x, "~")) path.expand(x) else x) # on Windows, Python has another ~
 }
 
 # Any number of texts, as a list that keeps their names.
@@ -53,17 +51,13 @@ check_no_dots <- function(...) {
   }
 }
 
-# In the C locale, R and its Python can neither open nor print a name that is not ASCII. So take
-# UTF-8 letters there, as Python does when it runs alone. Python reads the variables as it starts.
-use_utf8 <- function() {
-  if (!Sys.getlocale("LC_CTYPE") %in% c("C", "POSIX")) return(invisible())
-  for (locale in c("C.UTF-8", "en_US.UTF-8")) {
-    if (nzchar(suppressWarnings(Sys.setlocale("LC_CTYPE", locale)))) {
-      if (nzchar(Sys.getenv("LC_ALL"))) Sys.setenv(LC_ALL = locale)
-      return(invisible(Sys.setenv(LC_CTYPE = locale)))
-    }
-  }
+# The C locale does not say what a byte outside ASCII means. Take it for UTF-8, as Python does.
+as_utf8 <- function(x) {
+  if (in_c_locale() && Encoding(x) == "unknown" && validUTF8(x)) Encoding(x) <- "UTF-8"
+  enc2utf8(x)
 }
+
+in_c_locale <- function() Sys.getlocale("LC_CTYPE") %in% c("C", "POSIX")
 
 is_number <- function(x, low = -Inf, high = Inf) {
   is.numeric(x) && length(x) == 1 && is.finite(x) && x >= low && x <= high

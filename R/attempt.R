@@ -25,7 +25,11 @@ attempt <- function(exercise, code, log_dir = "logs") {
   with_tutor_errors(this$begin())
   finished <- FALSE
   on.exit(cat(reticulate::py_capture_output(this$end(finished))))
-  force(code)
+  withCallingHandlers(code, error = function(error) {
+    if (!inherits(error, "tutor_error")) {
+      with_tutor_errors(python_module("tutor.disk")$raise_if_full(conditionMessage(error)))
+    }
+  })
   finished <- TRUE
   invisible()
 }

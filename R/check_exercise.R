@@ -22,26 +22,11 @@
 #' @export
 check_exercise <- function(exercise, log_dir, ..., rubric = NULL, locale = NULL) {
   check_no_dots(...)
-  exercise <- one_text(exercise)
-  log_dir <- one_path(log_dir)
-  rubric <- optional(rubric, one_path)
-  locale <- optional(locale, one_text)
-  result <- with_tutor_errors(python_module("tutor.classroom.student.exercise")$check_exercise(
-    exercise, log_dir,
-    rubric = rubric, locale = locale
-  ))
-  column <- function(name, type) vapply(result$checks, function(check) check[[name]], type)
-  checks <- data.frame(
-    check = column("check", ""), passed = column("passed", NA), found = column("found", "")
+  arguments <- list(
+    one_text(exercise), one_path(log_dir),
+    rubric = optional(rubric, one_path), locale = optional(locale, one_text)
   )
-  structure(
-    list(
-      exercise = result$exercise, title = result$title, passed = result$passed, checks = checks,
-      problem = result$problem, hint = result$hint, score = result$score,
-      max_score = result$max_score
-    ),
-    text = reticulate::py_repr(result), html = result$`_repr_html_`(), class = "tutor_exercise"
-  )
+  as_result(from_python("check_exercise", arguments, "checks"), "tutor_exercise")
 }
 
 #' @export

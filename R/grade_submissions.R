@@ -48,15 +48,13 @@ grade_submissions <- function(submissions, ..., lesson = NULL, rubric = NULL, ro
     encoding = optional(encoding, one_text), attempt = one_text(attempt),
     match_only = one_flag(match_only), force = one_flag(force)
   )
-  grading <- python_module("tutor.classroom.grading.grade")
   is_watched <- interactive() || isTRUE(getOption("jupyter.in_kernel")) || isatty(stdout())
   write <- function(text) {
     cat(text)
     utils::flush.console()
   }
-  console <- grading$Console(write, is_watched, function(line) message(line))
-  result <- with_tutor_errors(grading$grade(do.call(grading$GradeOptions, options), console))
-  list2DF(lapply(result[[1]], unlist))
+  console <- list(write, is_watched, function(line) message(line))
+  from_python("grade_submissions", c(list(console), options), "table")$table
 }
 
 headers_by_role <- function(x, name) {

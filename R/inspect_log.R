@@ -24,27 +24,8 @@
 #' }
 #' @export
 inspect_log <- function(log) {
-  log <- one_path(log)
-  inspection <- with_tutor_errors(python_module("tutor.api.inspect")$inspect_log(log))
-  columns <- python_module("tutor.views.inspection")$as_columns(inspection)
-  findings <- text_table(columns$findings)
-  findings$step <- as.numeric(findings$step)
-  tags <- data.frame(
-    lapply(columns$tags[c("run", "tag", "kind")], as.character),
-    lapply(columns$tags[c("points", "first_step", "last_step")], as.numeric)
-  )
-  structure(
-    list(
-      healthy = inspection$healthy, findings = findings, tags = tags, verdict = inspection$verdict,
-      judged = text_table(columns$judged), not_judged = text_table(columns$not_judged)
-    ),
-    text = reticulate::py_str(inspection), class = "tutor_inspection"
-  )
-}
-
-# Python sends "" for a missing value.
-text_table <- function(columns) {
-  as.data.frame(lapply(columns, function(x) replace(as.character(x), x == "", NA)))
+  tables <- c("findings", "tags", "judged", "not_judged")
+  as_result(from_python("inspect_log", list(one_path(log)), tables), "tutor_inspection")
 }
 
 #' @export

@@ -74,7 +74,7 @@ run_from_shell <- function(train) {
     train()
     return(invisible())
   }
-  words <- as.list(commandArgs(trailingOnly = TRUE))
+  words <- lapply(commandArgs(trailingOnly = TRUE), as_utf8)
   tryCatch({
     flags <- with_tutor_errors(python_module("tutor.training.command")$prepare(words))
     if (!is.null(flags)) do.call(train, flags)

@@ -1,7 +1,6 @@
 # The bridge to the Python code, which holds all that is not written twice.
 
 .onLoad <- function(libname, pkgname) {
-  use_utf8()
   listed <- system.file("python", "tutor", "dependencies.txt", package = pkgname)
   if (nzchar(listed)) { # run.py installs the R code alone, and brings its own Python
     packages <- scan(listed, character(), comment.char = "#", quiet = TRUE)
@@ -45,6 +44,7 @@ as_tutor_error <- function(error) {
 python_module <- function(name, convert = TRUE) {
   key <- paste(name, convert)
   if (is.null(imported[[key]])) {
+    start_python_in_utf8()
     bundled <- system.file("python", package = "tutor")
     imported[[key]] <- with_tutor_errors(
       if (dir.exists(bundled)) {
@@ -58,3 +58,18 @@ python_module <- function(name, convert = TRUE) {
 }
 
 imported <- new.env()
+
+# A Python that starts in the C locale cannot open a name that is not ASCII. It reads the locale
+# only as it starts, so it gets UTF-8 for that moment, and then the session has its own again.
+start_python_in_utf8 <- function() {
+  if (!in_c_locale() || reticulate::py_available()) return(invisible())
+  name <- if (nzchar(Sys.getenv("LC_ALL"))) "LC_ALL" else "LC_CTYPE"
+  set <- function(value) do.call(Sys.setenv, structure(list(value), names = name))
+  before <- Sys.getenv(name)
+  on.exit({
+    if (nzchar(before)) set(before) else Sys.unsetenv(name)
+    Sys.setlocale("LC_CTYPE", "C")
+  })
+  set(if (Sys.info()[["sysname"]] == "Darwin") "en_US.UTF-8" else "C.UTF-8")
+  reticulate::py_available(initialize = TRUE)
+}

@@ -39,9 +39,9 @@ read_log <- function(log, ..., kind = "scalar") {
   check_no_dots(...)
   log <- one_path(log)
   kind <- one_text(kind)
-  result <- with_tutor_errors(python_module("tutor.api.for_r")$read_log(log, kind))
+  result <- from_python("read_log", list(log, kind), "table")
   for (message in result$warnings) warning(warningCondition(message, class = "tutor_damage"))
-  frame <- as_data_frame(result$columns)
+  frame <- result$table
   if (kind == "scalar") class(frame) <- c("tutor_scalars", class(frame))
   frame
 }
@@ -106,16 +106,4 @@ draw_tag <- function(points, runs, colours, dashes, ...) {
     type <- if (nrow(own) <= 20) "o" else "l"
     graphics::lines(own$step, own$value, type, pch = 20, col = colours[i], lty = dashes[i], lwd = 2)
   }
-}
-
-# Python sends each column as its type, its values, and where values are missing.
-as_data_frame <- function(columns) {
-  list2DF(lapply(columns, function(column) {
-    if (column$type == "raw") {
-      return(I(lapply(column$values, as.raw)))
-    }
-    values <- as.vector(unlist(column$values), column$type)
-    values[as.integer(column$missing)] <- NA
-    values
-  }))
 }

@@ -6,7 +6,7 @@ named_tensors <- function(var, name) {
   with_tutor_errors(names_module()$named_tensors(var, name))
 }
 
-name_scope <- function(name) names_module()$name_scope(enc2utf8(name))
+name_scope <- function(name) names_module()$name_scope(as_utf8(name))
 
 names_module <- function(convert = TRUE) {
   load_tensorflow()

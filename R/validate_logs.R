@@ -42,13 +42,10 @@ validate_logs <- function(a = NULL, b = NULL, ..., level = "tags", rtol = 0, ato
     tags = unname(texts(tags)), exclude = unname(texts(exclude)), runs = texts(runs),
     graph = one_flag(graph)
   )
-  bridge <- python_module("tutor.api.for_r")
-  result <- with_tutor_errors(do.call(bridge$validate_logs, arguments))
-  tables <- c("first_divergence", "differences", "causes")
-  result[tables] <- lapply(result[tables], as_data_frame)
+  result <- from_python("validate_logs", arguments, c("first_divergence", "differences", "causes"))
   result$notes <- as.character(result$notes)
   result$compared <- unlist(result$compared)
-  structure(result[names(result) != "text"], text = result$text, class = "tutor_validation")
+  as_result(result, "tutor_validation")
 }
 
 #' @export

@@ -5,7 +5,6 @@ from __future__ import annotations
 import hashlib
 import os
 import re
-import sys
 import tempfile
 from pathlib import Path
 
@@ -49,6 +48,7 @@ class Layout:
         bins = [".", "Scripts", "Library/bin", "Library/mingw-w64/bin"] if WINDOWS else ["bin"]
         path = [self.bin, *(self.conda / folder for folder in bins), os.getenv("PATH", os.defpath)]
         imports = [ROOT / "python", self.extras] if extras else [ROOT / "python"]
+        jupyter_settings = [os.getenv("JUPYTER_CONFIG_PATH"), str(ROOT / "tools" / "jupyter")]
         env = {k: v for k, v in os.environ.items() if k not in ("R_HOME", "PYTHONHOME")}
         if " " in tempfile.gettempdir():  # R refuses to start
             env["TMPDIR"] = str(self.home)
@@ -58,7 +58,8 @@ class Layout:
             "PATH": os.pathsep.join(map(str, path)),
             "PYTHONPATH": os.pathsep.join(map(str, imports)),
             "JUPYTER_PATH": str(self.conda / "share" / "jupyter"),
-            "TUTOR_RUN_PY": sys.argv[0],  # so that hints can show a command that works as typed
+            "JUPYTER_CONFIG_PATH": os.pathsep.join(filter(None, jupyter_settings)),
+            "KERAS_BACKEND": "tensorflow",  # the only one here, whatever a keras.json names
             "VIRTUAL_ENV": str(self.venv),
             "RETICULATE_PYTHON": str(self.python),
             # reticulate would warn that tensorflow is missing where it is called tensorflow-cpu.

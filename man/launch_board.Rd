@@ -4,14 +4,7 @@
 \alias{launch_board}
 \title{Start TensorBoard}
 \usage{
-launch_board(
-  log_dir,
-  ...,
-  port = 0,
-  timeout = 60,
-  all_points = FALSE,
-  python_loader = FALSE
-)
+launch_board(log_dir, ..., port = 0, timeout = 60, all_points = FALSE)
 }
 \arguments{
 \item{log_dir}{The folder to show, which may still be empty; or one event file, or a zip.}
@@ -23,8 +16,6 @@ launch_board(
 \item{timeout}{How many seconds to wait for TensorBoard to answer.}
 
 \item{all_points}{Show every point, in place of TensorBoard's sample?}
-
-\item{python_loader}{Use TensorBoard's Python loader, which draws repeated steps as zig-zags?}
 }
 \value{
 Invisibly, a list with \code{url}, \code{port}, \code{log_dir} and the function \code{stop()}.
@@ -33,6 +24,7 @@ Invisibly, a list with \code{url}, \code{port}, \code{log_dir} and the function 
 Starts the real TensorBoard on this computer and waits until it answers. It shows inline in
 a Jupyter notebook, on Colab, and in RStudio's viewer. It runs until you stop it or R ends. A
 second call for a folder keeps its address, and shows the files as they are now.
+The address holds a secret, so other users of the computer cannot open the board.
 }
 \examples{
 \donttest{

@@ -30,8 +30,6 @@ def main(arguments: list[str]) -> None:
 
     from jupyterlab.labapp import main as jupyterlab
 
-    # These settings turn off JupyterLab's pop-up about news and updates.
-    os.environ.setdefault("JUPYTER_CONFIG_PATH", str(ROOT / "tools" / "jupyter"))
     os.chdir(folder)
     as_root = hasattr(os, "geteuid") and os.geteuid() == 0  # as in a container
     jupyterlab(["--allow-root", *arguments] if as_root else arguments)

@@ -1,4 +1,4 @@
-"""`run.py test [PART...]`: the linters and both test suites. With no PART, all but `quick`."""
+"""`run.py test [PART...]`: the linters and both test suites. docs/architecture.md has the parts."""
 
 import subprocess
 import sys
@@ -13,6 +13,7 @@ ON_OLDEST = [
     "mnist/test_both_demos.py",
     "mnist/test_demo_copy.py",
     "callback",
+    "test_decoding.py",
     "board/test_launch.py",
 ]
 OLDEST_FILES = [f"tests/python/{name}" for name in ON_OLDEST]
@@ -23,16 +24,21 @@ PARTS = {
     "actionlint": [["actionlint", *map(str, ROOT.glob(".github/workflows/*.yml"))]],
     "lintr": [["Rscript", "tools/lint.R"]],
     "testthat": [["Rscript", "tools/testthat.R"]],
-    "pytest": [PYTEST],
+    "pytest": [[*PYTEST, "-m", "not release"]],
+}
+RELEASE_PARTS = {
+    "installs": [[*PYTEST, "-m", "release"]],
     "oldest": [[*OLDEST, *PYTEST, *OLDEST_FILES]],
 }
 QUICK = [*PARTS["ruff"], *PARTS["layers"], *PARTS["mypy"], [*PYTEST, "-m", "not slow"]]
 
 
 def main(names: list[str]) -> int:
-    parts = PARTS | {"quick": QUICK}
+    parts = PARTS | RELEASE_PARTS | {"quick": QUICK}
+    if "release" in names:
+        names = [*(name for name in names if name != "release"), *RELEASE_PARTS]
     if set(names) - set(parts):
-        print(f"The parts are: {', '.join(parts)}.", file=sys.stderr)
+        print(f"The parts are: {', '.join(parts)}, release.", file=sys.stderr)
         return 2
     failed = []
     for name in names or PARTS:

@@ -3,16 +3,12 @@
 from pathlib import Path
 
 _PACKAGE = Path(__file__).parent
+_IN_WHEEL = (_PACKAGE / "notebooks").is_dir()
+ROOT = _PACKAGE if _IN_WHEEL else _PACKAGE.parent.parent
+IN_R_PACKAGE = (ROOT / "Meta").is_dir()  # R makes that folder when it installs a package
 
-
-def _find(name: str, name_in_r: str) -> Path:
-    root = _PACKAGE.parent.parent
-    places = [_PACKAGE / name, root / name_in_r, root / name]
-    return next((place for place in places if place.is_dir()), places[0])
-
-
-DATA = _find("data", "extdata")
-DOCS = _find("docs", "docs")
-EXAMPLES = _find("examples", "examples")
-NOTEBOOKS = _find("notebooks", "notebooks")
+DATA = ROOT / ("extdata" if _IN_WHEEL or IN_R_PACKAGE else "inst/extdata")
+DOCS = ROOT / "docs"
+EXAMPLES = ROOT / "examples"
+NOTEBOOKS = ROOT / "notebooks"
 DEPENDENCIES = _PACKAGE / "dependencies.txt"

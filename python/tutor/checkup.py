@@ -142,9 +142,9 @@ def _data() -> SetupCheck:
                 raise ValueError("its checksum is wrong")
     except (OSError, EOFError, ValueError, zlib.error) as error:
         fix = f"In a clone of tutor: {_install('--force-reinstall', '--no-deps', '.')}"
-        if (bundled.DATA.parent / ".git").exists():
-            fix = _quoted("git", "-C", str(bundled.DATA.parent), "restore", "data")
-        elif bundled.DATA.name == "extdata":
+        if (bundled.ROOT / ".git").exists():
+            fix = _quoted("git", "-C", str(bundled.ROOT), "restore", "inst/extdata")
+        elif bundled.IN_R_PACKAGE:
             fix = _R_INSTALL
         why = getattr(error, "strerror", None) or error
         return SetupCheck("MNIST data", "problem", f"{path}: {why}", fix)

@@ -9,6 +9,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext, redirect_stderr
 from typing import Any, TextIO
 
+from tutor.disk import explaining_a_full_disk
+
 _NOTICE = re.compile(
     r"WARNING: All log messages before absl::InitializeLog.*\n"
     r"|I\d{4} .*\n"
@@ -66,8 +68,10 @@ def without_notices() -> Iterator[None]:
 
 
 @functools.cache
+@explaining_a_full_disk()
 def load_tensorflow() -> None:
     """Load TensorFlow quietly. Call it before `import tensorflow`; real errors still show."""
+    os.environ.setdefault("KERAS_BACKEND", "tensorflow")  # a keras.json may name another
     os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "2")
     with nullcontext() if os.environ["TF_CPP_MIN_LOG_LEVEL"] == "0" else without_notices():
         import tensorflow as tf

@@ -1,7 +1,10 @@
 import io
 import logging
 import os
+import subprocess
 import sys
+
+import pytest
 
 from tutor.quiet import without_notices
 
@@ -32,3 +35,12 @@ def test_the_console_is_left_alone_while_notices_are_held_and_nothing_real_is_lo
     handler.emit(logging.makeLogRecord({"msg": "later"}))
     assert sys.stderr is console
     assert console.getvalue() == "from C++\nfrom Python\nlater\n"
+
+
+@pytest.mark.slow
+def test_keras_runs_on_tensorflow_whatever_keras_json_names(tmp_path):
+    (tmp_path / "keras.json").write_text('{"backend": "torch"}')
+    env = {name: value for name, value in os.environ.items() if name != "KERAS_BACKEND"}
+    code = "import tutor; tutor.load_tensorflow(); import keras; print(keras.backend.backend())"
+    env["KERAS_HOME"] = str(tmp_path)
+    assert subprocess.check_output([sys.executable, "-c", code], env=env).strip() == b"tensorflow"

@@ -82,15 +82,20 @@ test_that("a refusal says what it was given", {
   }, cran = TRUE)
 })
 
-test_that("names that are not ASCII work in the C locale", {
+test_that("names that are not ASCII work in the C locale, which stays as it is", {
   withr::local_dir(withr::local_tempdir())
   write_with_tensorflow(file.path(getwd(), "로그"), tensorflow::tf$summary$scalar("손실", 1, 1L))
   writeLines(useBytes = TRUE, con = "script.R", c(
+    "settings <- function() c(Sys.getlocale(), Sys.getenv(c('LC_ALL', 'LC_CTYPE')))",
+    "before <- settings()",
+    "library(tutor)",
     "log <- '로그'",
-    "tutor::write_report(log, '보고서.html')",
-    "writeLines(tutor::read_log(log)$tag)"
+    "write_report(log, '보고서.html')",
+    "writeLines(read_log(log)$tag, useBytes = TRUE)",
+    "identical(settings(), before)"
   ))
   withr::local_envvar(LC_ALL = "C")
-  expect_identical(system2(file.path(R.home("bin"), "Rscript"), "script.R", stdout = TRUE), "손실")
+  said <- system2(file.path(R.home("bin"), "Rscript"), "script.R", stdout = TRUE)
+  expect_identical(said, c("손실", "[1] TRUE"))
   expect_true(file.exists("보고서.html"))
 })

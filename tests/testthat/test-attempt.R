@@ -5,6 +5,7 @@ test_that("a failure brings back the last log, and an attempt that finishes repl
     dir.create(folder, recursive = TRUE)
     file.create(file.path(folder, name))
   }
+  kept <- function() setdiff(list.files(logs, recursive = TRUE, all.files = TRUE), ".8.1.lock")
   write_one("old")
 
   fail <- function() {
@@ -14,15 +15,20 @@ test_that("a failure brings back the last log, and an attempt that finishes repl
     })
   }
   expect_output(expect_error(fail(), "no such function"), "8.1")
-  expect_equal(list.files(logs, recursive = TRUE, all.files = TRUE), "8.1/old")
+  expect_equal(kept(), "8.1/old")
 
   attempt("8.1", log_dir = logs, {
     written <- write_one("new")
   })
   expect_true(written)
-  expect_equal(list.files(logs, recursive = TRUE, all.files = TRUE), "8.1/new")
+  expect_equal(kept(), "8.1/new")
 })
 
 test_that("a path is not an exercise's name", {
   expect_error(attempt("..", NULL), class = "tutor_error")
+})
+
+test_that("a full disk is named", {
+  fail <- function() stop("Failed to flush: No space left on device")
+  expect_error(attempt("8.1", fail(), tempfile()), "The disk is full", class = "tutor_error")
 })

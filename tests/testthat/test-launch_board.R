@@ -6,8 +6,12 @@ test_that("the board answers, goes to the viewer, is reused and stops", {
   withr::defer(board$stop())
   expect_identical(viewed, board$url)
   expect_output(print(board), board$url, fixed = TRUE)
-  answers <- python_module("tutor.board.launch")$`_answers`
-  expect_true(answers(board$port))
+  answers <- function(address) {
+    asked <- try(suppressWarnings(readLines(paste0(address, "data/runs"))), silent = TRUE)
+    identical(asked, "[]")
+  }
+  expect_true(answers(board$url))
+  expect_false(answers(paste0("http://127.0.0.1:", board$port, "/")))
 
   shown <- NULL
   withr::local_options(
@@ -17,7 +21,21 @@ test_that("the board answers, goes to the viewer, is reused and stops", {
   expect_match(shown[["text/html"]], paste0('<iframe src="', board$url), fixed = TRUE)
 
   board$stop()
-  expect_false(answers(board$port))
+  expect_false(answers(board$url))
+})
+
+test_that("an imitation of RStudio Server gets an address that its browser can reach", {
+  local_mocked_bindings(
+    isAvailable = function(...) TRUE,
+    translateLocalUrl = function(url, absolute) {
+      sub("http://127.0.0.1:[0-9]+", if (absolute) "https://example.org/p/1a" else "p/1a", url)
+    },
+    .package = "rstudioapi"
+  )
+  address <- "at https://example.org/p/1a/[0-9a-f]{32}/"
+  expect_message(board <- launch_board(withr::local_tempdir(), timeout = 120), address)
+  withr::defer(board$stop())
+  expect_output(print(board), address)
 })
 
 test_that("a missing folder is a classed error", {

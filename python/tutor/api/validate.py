@@ -76,13 +76,11 @@ def _several(items: Any) -> Sequence[str]:
 
 
 def _demo_logs() -> tuple[str, str]:
-    for folder, command in (
-        (DEMO_A, "python -m tutor.mnist"),
-        (DEMO_B, "Rscript mnist_summaries.R"),
-    ):
+    for folder, language in ((DEMO_A, "Python"), (DEMO_B, "R")):
         if not os.path.exists(folder):
             raise TutorError(
-                f"There is no demo log in {folder}. Write it with '{command}', or name two logs."
+                f"There is no demo log in {folder}. Name two logs, or write that one: "
+                f"call train_mnist() in {language}, in this folder."
             )
     return DEMO_A, DEMO_B
 

@@ -1,38 +1,33 @@
 """The process behind `tutor board`: TensorBoard, tied to the life of whoever started it.
 
-It is run by its path and imports nothing of tutor, which may live inside the R package.
-Arguments: the parent's process id, whether TensorFlow is needed, then TensorBoard's flags.
+It is run by its path and imports nothing of tutor, which may live inside the R package. Its
+settings come as a line of JSON on standard input, because any account can list a process's
+arguments, and they hold the board's secret.
 """
 
-import os
+import json
 import signal
 import sys
-import threading
-import time
-from contextlib import suppress
 from types import ModuleType
 
-import psutil
+import google_crc32c
 
 
-def exit_with(parent: psutil.Process) -> None:
-    """A parent that is killed cannot clean up, so we watch it. Our data server does the same."""
-    with suppress(psutil.Error):
-        while parent.is_running() and parent.status() != psutil.STATUS_ZOMBIE:
-            time.sleep(0.5)
-    os._exit(0)
+def do_without_tensorflow() -> None:
+    """TensorFlow costs seconds and most of the memory, and has no public switch in TensorBoard.
+
+    TensorBoard's own stand-in for it works out checksums byte by byte, so it gets a fast function.
+    """
+    sys.modules["tensorboard.compat.notf"] = ModuleType("notf")
+    from tensorboard.compat.tensorflow_stub import pywrap_tensorflow
+
+    pywrap_tensorflow.crc32c = google_crc32c.value
 
 
-def main(parent_id: str, needs_tensorflow: str, *flags: str) -> None:
+def main(flags: list[str], needs_tensorflow: bool) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # interrupting a cell must not end the board
-    threading.Thread(target=exit_with, args=[psutil.Process(int(parent_id))], daemon=True).start()
-
-    from tensorboard_data_server import server_binary
-
-    # TensorFlow costs seconds and most of the memory. Without the data server, it reads the files.
-    if needs_tensorflow == "False" and server_binary():
-        sys.modules["tensorboard.compat.notf"] = ModuleType("notf")  # TensorBoard's own switch
-
+    if not needs_tensorflow:
+        do_without_tensorflow()
     from tensorboard import program
 
     tensorboard = program.TensorBoard()
@@ -41,8 +36,8 @@ def main(parent_id: str, needs_tensorflow: str, *flags: str) -> None:
         print(f"\nServing {tensorboard.launch()}", flush=True)
     except program.TensorBoardServerException as error:
         sys.exit(error.msg)
-    threading.Event().wait()
+    sys.stdin.read()  # ends when the parent does, even if that is killed
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main(**json.loads(sys.stdin.readline()))

@@ -7,11 +7,13 @@ import keras
 import numpy as np
 import tensorflow as tf
 
+from tutor import disk
 from tutor.arguments import PathLike, one_path
 from tutor.callback.examples import choose_examples
 from tutor.callback.graph import model_graph
 from tutor.callback.measure import Measurement, check_inputs, measure, reason
 from tutor.callback.runs import Runs
+from tutor.errors import TutorError
 from tutor.summaries import variable_summaries
 
 
@@ -26,6 +28,11 @@ def summaries_callback(log_dir: PathLike, data: Any) -> keras.callbacks.Callback
     `data` is `(inputs, labels)`, in the form that `fit` takes. Gradients and activations are
     measured on at most 256 of these examples, the same ones each time.
     """
+    if (backend := keras.config.backend()) != "tensorflow":
+        raise TutorError(
+            f"summaries_callback needs Keras on TensorFlow, but this Keras runs on {backend}. "
+            "Restart, and set the environment variable KERAS_BACKEND to tensorflow first."
+        )
     return SummariesCallback(str(one_path(log_dir, "log_dir")), *choose_examples(data))
 
 
@@ -39,9 +46,34 @@ class SummariesCallback(keras.callbacks.Callback):
 
     def on_train_begin(self, logs: Any = None) -> None:
         check_inputs(self.model, self.inputs)
-        self.runs = Runs(self.log_dir, self.model)
+        self.runs, self.can_write = Runs(self.log_dir, self.model), True
+        try:
+            self.runs.open("train")
+        except (OSError, tf.errors.OpError) as error:
+            if not disk.no_room(error):  # a wrong folder is refused before any training is lost
+                fix = "Give log_dir a folder that you may write to."
+                raise disk.cannot_write(self.log_dir, error, fix) from None
+            self._stop_writing(error)
 
     def on_epoch_end(self, epoch: int, logs: dict[str, Any] | None = None) -> None:
+        try:
+            if self.can_write:
+                self._write_epoch(epoch, logs)
+        except (OSError, tf.errors.OpError) as error:
+            if not disk.disk_fault(error):
+                raise
+            self._stop_writing(error)
+
+    def on_train_end(self, logs: Any = None) -> None:
+        self.runs.close()
+
+    def _stop_writing(self, error: Exception) -> None:
+        """The model is worth more than its log."""
+        self.can_write = False
+        fault = disk.cannot_write(self.log_dir, error, disk.CHOOSE_PLACE)
+        self._say(f"The log ends here, but the training goes on. {fault}")
+
+    def _write_epoch(self, epoch: int, logs: dict[str, Any] | None) -> None:
         first = self.runs.step is None
         step = self.runs.advance(epoch)
         if first and step == 0 and self.runs.used:
@@ -66,9 +98,6 @@ class SummariesCallback(keras.callbacks.Callback):
         self.runs.flush()
         for sentence in unseen:
             self._say(sentence)
-
-    def on_train_end(self, logs: Any = None) -> None:
-        self.runs.close()
 
     def _write_graph(self) -> None:
         try:

@@ -3,13 +3,11 @@
 import os
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 from weakref import WeakKeyDictionary
 
 import tensorflow as tf
-
-from tutor.errors import TutorError
 
 SUFFIX = ".layers.v2"  # tells our event files from those of Keras's own callback
 
@@ -23,7 +21,7 @@ class Runs:
         self.step: int | None = None
         self.used = bool(self._files("train"))
         self._next_steps = _next_steps.setdefault(model, {})
-        self._writers = {"train": self._open("train")}
+        self._writers: dict[str, Any] = {}
 
     def advance(self, epoch: int) -> int:
         """The step is the epoch, but a model that comes back at epoch 0 goes on counting."""
@@ -40,7 +38,7 @@ class Runs:
     @contextmanager
     def writing(self, run: str) -> Iterator[None]:
         if run not in self._writers:
-            self._writers[run] = self._open(run)
+            self.open(run)
         # Keras's own callback may have switched recording off.
         with self._writers[run].as_default(self.step), tf.summary.record_if(True):
             yield
@@ -51,9 +49,10 @@ class Runs:
 
     def close(self) -> None:
         for writer in self._writers.values():
-            writer.close()
+            with suppress(tf.errors.OpError):  # flush() has told of a disk that is full
+                writer.close()
 
-    def _open(self, run: str) -> Any:
+    def open(self, run: str) -> None:
         """TensorBoard reads files in the order of their names, so the new one must come last.
 
         A name holds the second and then a counter, where 10 sorts before 9. In that rare case
@@ -68,16 +67,11 @@ class Runs:
                     os.remove(os.path.join(self.log_dir, run, name))
             time.sleep(1)
             writer = self._create(run)
-        return writer
+        self._writers[run] = writer
 
     def _create(self, run: str) -> Any:
         folder = os.path.join(self.log_dir, run)
-        try:
-            return tf.summary.create_file_writer(folder, max_queue=1000, filename_suffix=SUFFIX)
-        except tf.errors.OpError:
-            raise TutorError(
-                f"Cannot write to {folder}. Give log_dir a folder that you may write to."
-            ) from None
+        return tf.summary.create_file_writer(folder, max_queue=1000, filename_suffix=SUFFIX)
 
     def _files(self, run: str) -> list[str]:
         folder = os.path.join(self.log_dir, run)

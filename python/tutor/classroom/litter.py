@@ -8,4 +8,5 @@ _NAMES = {
 
 
 def is_litter(name: str) -> bool:
-    return name.lower() in _NAMES or name.startswith(("._", "~$", ".~lock."))
+    is_lock = name.startswith(".") and name.endswith(".lock")  # such as those of attempt()
+    return is_lock or name.lower() in _NAMES or name.startswith(("._", "~$", ".~lock."))

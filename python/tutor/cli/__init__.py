@@ -12,6 +12,7 @@ from importlib import import_module
 from typing import Any
 
 from tutor import __version__
+from tutor.disk import explaining_a_full_disk
 from tutor.errors import TutorError
 
 COMMANDS: dict[str, str] = {
@@ -40,8 +41,9 @@ def main(argv: list[str] | None = None) -> int:
             import_module(f"tutor.cli.{name}").add_arguments(command)
     args = parser.parse_args(argv)
     try:
-        status = import_module(f"tutor.cli.{args.command}").run(args)
-        sys.stdout.flush()
+        with explaining_a_full_disk():
+            status = import_module(f"tutor.cli.{args.command}").run(args)
+            sys.stdout.flush()
         return status
     except (TutorError, OSError) as error:
         print(f"tutor {args.command}: {error}", file=sys.stderr)

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
+from tutor.commands import doctor_command
 from tutor.errors import Diverged, TutorError
 from tutor.quiet import load_tensorflow
 from tutor.training import progress
@@ -55,5 +56,8 @@ def prepare(words: list[str]) -> dict[str, Any] | None:
     try:
         load_quickly()
     except ImportError as error:
-        raise TutorError(f"TensorFlow did not load: {error}. Run `tutor doctor`.") from error
+        raise TutorError(f"TensorFlow did not load: {error}. Run: {doctor_command()}") from error
+    from tutor.training import determinism
+
+    determinism.turn_on_for_a_gpu()
     return given

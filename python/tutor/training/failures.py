@@ -1,25 +1,21 @@
 """Says in plain words what a failed disk, memory or worker means."""
 
-import re
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 
 import tensorflow as tf
 
+from tutor import disk
 from tutor.errors import TutorError
 
-DISK_FAILURE = re.compile(
-    "No space left on device|Disk quota exceeded|File too large|Permission denied"
-    "|Read-only file system|Input/output error|Could not .* events file"
-)
+_FIX = "Choose a --summaries_dir that you may write to."
 
 
 def explain(error: BaseException | None, folder: str, several_workers: bool) -> None:
     """Raises a TutorError for those failures. Any other is a bug, and is left to show as it is."""
     if not isinstance(error, tf.errors.OpError | MemoryError):
         return
-    if reason := DISK_FAILURE.search(str(error)):
-        raise _cannot_write(folder, reason[0]) from error
+    if disk.disk_fault(error):
+        raise disk.cannot_write(folder, error, _FIX) from error
     if isinstance(error, tf.errors.ResourceExhaustedError | MemoryError):
         raise TutorError("Memory ran out. Lower --hidden_units or --batch_size.") from error
     if several_workers and not isinstance(error, tf.errors.InvalidArgumentError):
@@ -29,17 +25,6 @@ def explain(error: BaseException | None, folder: str, several_workers: bool) -> 
         ) from error
 
 
-@contextmanager
-def writing_to(folder: str) -> Iterator[None]:
+def writing_to(folder: str) -> AbstractContextManager[None]:
     """For our own writes. An OSError elsewhere in a student's program is not about this folder."""
-    try:
-        yield
-    except OSError as error:
-        raise _cannot_write(folder, error.strerror or str(error)) from error
-
-
-def _cannot_write(folder: str, reason: str) -> TutorError:
-    return TutorError(
-        f"Cannot write the run to {folder}: {reason}. "
-        "Free some disk space, or choose a --summaries_dir that you may write to."
-    )
+    return disk.writing_to(folder, _FIX)

@@ -6,6 +6,7 @@ from typing import Any
 import tensorflow as tf
 
 from tutor.errors import TutorError
+from tutor.training import determinism
 
 # These move numbers about and compute nothing.
 _PLUMBING = {"Placeholder", "ReadVariableOp", "Identity", "Cast", "Reshape"}
@@ -38,7 +39,8 @@ def outline(function: Any) -> dict[str, Any]:
             learned.add(op)
     found = [op for op in needed & learned if op.type not in _PLUMBING]
     names = {op.type + (f" in {op.name.split('/')[0]}" if "/" in op.name else "") for op in found}
-    return {"tensorflow": tf.__version__, "ops": sorted(names)}
+    version = tf.__version__ + (" with determinism" if determinism.is_on else "")
+    return {"tensorflow": version, "ops": sorted(names)}
 
 
 def check_same_model(
@@ -47,7 +49,7 @@ def check_same_model(
     """`saved` is the path of the variables, and `before` and `now` are outlines."""
     with tempfile.TemporaryDirectory() as scratch:
         here, there = _shapes(checkpoint.write(f"{scratch}/variables")), _shapes(saved)
-    # Another TensorFlow may build the same model from other ops, and `before` may be missing.
+    # Another version of TensorFlow, or its determinism, builds the same model from other ops.
     if here == there and before and before["tensorflow"] == now["tensorflow"]:
         here, there = set(now["ops"]), set(before["ops"])
     if here != there:

@@ -49,6 +49,6 @@ class Profiler:
 def say_how_to_view() -> None:
     if importlib.util.find_spec("xprof") is None:
         say(
-            "The Profile tab needs xprof: put --extras right after run.py in the next command, "
-            "or `pip install xprof`."
+            "The Profile tab needs xprof. If you use run.py, put --extras right after its name. "
+            "Otherwise install xprof with pip."
         )

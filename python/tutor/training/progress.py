@@ -3,12 +3,13 @@
 import io
 import json
 import os
-import shlex
-import subprocess
 import sys
 from collections.abc import Callable
 
 from tqdm import tqdm
+
+from tutor import bundled
+from tutor.commands import tutor_command
 
 started_from_a_shell = False
 # In a notebook or RStudio, Python's output is not R's. R puts its own printing function here.
@@ -55,17 +56,9 @@ def say(text: str) -> None:
 def how_to_open(folder: str, language: str) -> str:
     """The line to type, in the place where the run was started."""
     folder = os.path.join(".", folder) if folder.startswith("-") else folder
-    if not started_from_a_shell:
-        package = "tutor::" if language == "r" else "tutor."
-        return f"{package}launch_board({json.dumps(folder, ensure_ascii=False)})"
-    if launcher := os.getenv("TUTOR_RUN_PY"):
-        words = ["python" if os.name == "nt" else "python3", launcher, "exec", "tutor", "board"]
-    elif language == "python":
-        words = ["python", "-m", "tutor", "board"]
-    else:
-        words = [sys.executable, "-m", "tensorboard.main", "--logdir"]
-    return quoted(*words, folder)
-
-
-def quoted(*words: str) -> str:
-    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+    if started_from_a_shell and not bundled.IN_R_PACKAGE:
+        return tutor_command("board", folder)
+    call = f"launch_board({json.dumps(folder, ensure_ascii=False)})"
+    if language == "python":
+        return f"tutor.{call}"
+    return f"in R, run tutor::{call}" if started_from_a_shell else f"tutor::{call}"

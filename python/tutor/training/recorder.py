@@ -17,7 +17,7 @@ from tutor.training.events import write_event
 from tutor.training.folder import RunFolder
 from tutor.training.graph import Tidy
 from tutor.training.plan import Plan
-from tutor.training.progress import quoted, say
+from tutor.training.progress import say
 from tutor.training.timings import Stopwatch
 
 
@@ -46,8 +46,8 @@ class Recorder:
         folder, plan, saved = self._folder, self._plan, self._plan.saved
         self._writers, self._tidy, self._function = writers, tidy, function
         in_place = saved is not None and saved.source is folder
-        is_replaced = not in_place and folder.manifest["step"] > 0
-        aside = replaced.set_aside(folder, self._earlier) if is_replaced else None
+        if not in_place and (self._earlier or folder.manifest["step"]):
+            replaced.set_aside(folder, self._earlier)
         self._started = True
         self._write_manifest(step=plan.step if in_place else 0)
         checkpoints.remove_after(folder, folder.manifest["step"])
@@ -58,9 +58,6 @@ class Recorder:
             folder.copy_events(saved.source, saved.state["events"])
             saved.copy_variables(self.new_checkpoint())
             self.keep(checkpoints.place(folder, plan.step))
-        if aside:
-            replaced.remove_others(folder, aside)
-            say(f"This replaces an earlier run. To get it back: --resume_from {quoted(str(aside))}")
         for writer in writers:
             # Tells a TensorBoard that watched the run being killed to forget the steps we now redo.
             write_event(writer, step=plan.step + 1, session_log={"status": "START"})

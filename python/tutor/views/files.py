@@ -11,11 +11,12 @@ import signal
 import tempfile
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any
 
 from tutor.arguments import PathLike, one_flag, one_path
+from tutor.disk import writing_to
 from tutor.errors import TutorError
 from tutor.logs.sources import is_wanted
 from tutor.text import printable
@@ -142,12 +143,7 @@ def _clean_up_and_die(number: int, _frame: object) -> None:
     signal.raise_signal(number)
 
 
-@contextmanager
-def _explained(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise TutorError(
-            f"'{printable(str(path))}' cannot be written: {error.strerror}. "
-            "Close it if it is open in Excel, or choose another place."
-        ) from None
+def _explained(path: Path) -> AbstractContextManager[None]:
+    if path.suffix.lower() == ".csv" and os.path.isfile(path):
+        return writing_to(path, "Close it if it is open in Excel, or choose another place.")
+    return writing_to(path)

@@ -1,4 +1,4 @@
-"""What `inspect_log` found, as text, as JSON and as tables for R."""
+"""What `inspect_log` found, as text and as JSON."""
 
 import shutil
 import textwrap
@@ -80,32 +80,6 @@ def as_json(inspection: Inspection) -> dict[str, Any]:
         "judged": inspection.judged,
         "not_judged": inspection.not_judged,
     }
-
-
-def as_columns(inspection: Inspection) -> dict[str, dict[str, list[Any]]]:
-    """Tables for R, which has no None, and whose whole numbers end at 2^31."""
-    tags = [{"run": run["name"], **tag} for run in inspection.runs for tag in run["tags"]]
-    texts = {name: [printable(tag[name]) for tag in tags] for name in ("run", "tag", "kind")}
-    numbers = {n: [float(tag[n]) for tag in tags] for n in ("points", "first_step", "last_step")}
-    findings = {
-        name: [_cell(getattr(finding, name)) for finding in inspection.findings]
-        for name in FINDING_FIELDS
-    }
-    return {
-        "tags": {**texts, **numbers},
-        "findings": findings,
-        "judged": _by_run(inspection.judged, "code", "run"),
-        "not_judged": _by_run(inspection.not_judged, "code", "run", "advice"),
-    }
-
-
-def _cell(value: str | int | None) -> str:
-    return "" if value is None else printable(str(value))
-
-
-def _by_run(items: list[dict[str, Any]], *names: str) -> dict[str, list[Any]]:
-    rows = [{**item, "run": run} for item in items for run in item["runs"] or [None]]
-    return {name: [_cell(row[name]) for row in rows] for name in names}
 
 
 def _verdict(findings: list[Finding], complete: bool) -> str:

@@ -204,7 +204,7 @@ def test_the_same_damage_in_both_logs_is_no_match(compare, tmp_path, level, tail
         ("a a/train", "the same log"),
         ("a/train a/train/events.out.tfevents.97.host", "the same log"),
         ("a", "Name two logs"),
-        ("", "python -m tutor.mnist"),
+        ("", "call train_mnist() in Python"),
         ("a b --rtol 0.1", "Choose level 'values'"),
         ("a b --level values --atol nan", "0 or more"),
         ("a b --level values --rtol=-1", "0 or more"),

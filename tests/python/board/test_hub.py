@@ -45,7 +45,14 @@ def hub(tmp_path):
         "Spawner": {
             "args": lab,
             "default_url": "/lab/tree/a.ipynb",
-            "env_keep": [*keep, "PATH", "PYTHONPATH", "JUPYTER_PATH"],
+            "env_keep": [
+                *keep,
+                "PATH",
+                "PYTHONPATH",
+                "JUPYTER_PATH",
+                "JUPYTER_CONFIG_PATH",
+                "KERAS_BACKEND",
+            ],
             "http_timeout": 180,
         },
     }

@@ -4,17 +4,19 @@ import socket
 import subprocess
 import sys
 from functools import partial
+from types import SimpleNamespace
+from urllib.parse import urlsplit
 
-import psutil
 import pytest
 
-from boards import alive, eventually, get, servers, tags
+from boards import alive, eventually, get, listening, servers, tags
 from event_files import scalars, write_events
 from tutor import TutorError, launch_board
 from tutor.board import launch
 from tutor.board.frame import frame_html
 
 pytestmark = pytest.mark.slow
+URL = "http://127.0.0.1:6006/secret/"
 
 
 @pytest.fixture
@@ -26,12 +28,11 @@ def log(tmp_path):
 
 def test_serves_all_points_on_loopback_until_stopped(log):
     board = launch_board(log, all_points=True)
-    eventually(lambda: tags(board.port))
-    assert len(get(board.port, "/data/plugin/scalars/scalars?run=train&tag=loss")) == 1500
+    eventually(lambda: tags(board.url))
+    assert len(get(board.url, "data/plugin/scalars/scalars?run=train&tag=loss")) == 1500
     processes = servers()
-    ours = [c for c in psutil.net_connections() if c.pid in {p.pid for p in processes}]
-    listening = [c.laddr.ip for c in ours if c.status == "LISTEN"]
-    assert listening and set(listening) <= {"127.0.0.1", "::1"}
+    assert listening(processes) == [("127.0.0.1", board.port)]
+    assert not any("tensorflow" in part.path for part in processes[0].memory_maps())
     board.stop()
     board.stop()
     eventually(lambda: not any(map(alive, processes)))
@@ -40,38 +41,38 @@ def test_serves_all_points_on_loopback_until_stopped(log):
 
 def test_a_rerun_reuses_the_server_but_never_shows_deleted_logs(log):
     first = launch_board(log)
-    eventually(lambda: tags(first.port))
+    eventually(lambda: tags(first.url))
     before = servers()
     assert launch_board(str(log)) is first
     assert servers() == before
     shutil.rmtree(log)
     write_events(log / "train", scalars("accuracy", [1, 2]))
-    port = first.port
+    url = first.url
     second = launch_board(log)
-    assert second.port == port
-    assert eventually(lambda: tags(second.port)) == {"accuracy"}
+    assert second.url == url
+    assert eventually(lambda: tags(second.url)) == {"accuracy"}
     assert len(servers()) == len(before)
 
 
 @pytest.mark.parametrize("again", [["accuracy"], []], ids=["rewritten", "deleted"])
 def test_a_run_first_written_after_the_last_launch_is_not_remembered(log, again):
-    port = launch_board(log).port
+    url = launch_board(log).url
     write_events(log / "later", scalars("old", [1, 2]))
-    eventually(lambda: "old" in tags(port))
+    eventually(lambda: "old" in tags(url))
     shutil.rmtree(log / "later")
     for tag in again:
         write_events(log / "later", scalars(tag, [1, 2]))
     launch_board(log)
-    eventually(lambda: tags(port) == {"loss", *again}, seconds=20)
+    eventually(lambda: tags(url) == {"loss", *again}, seconds=20)
 
 
 def test_shows_a_zip_and_a_file_and_the_oldest_board_makes_room(log, monkeypatch):
     monkeypatch.setattr(launch, "MAX_BOARDS", 1)
     archive = shutil.make_archive(str(log), "zip", log.parent, log.name)
     first = launch_board(archive)
-    assert list(eventually(lambda: get(first.port, "/data/plugin/scalars/tags"))) == ["train"]
+    assert list(eventually(lambda: get(first.url, "data/plugin/scalars/tags"))) == ["train"]
     second = launch_board(next(log.glob("train/*")))
-    assert eventually(lambda: tags(second.port)) == {"loss"}
+    assert eventually(lambda: tags(second.url)) == {"loss"}
     assert "stopped" in repr(first)
     assert second.url in repr(second)
 
@@ -119,7 +120,39 @@ def test_the_command_leaves_no_process_behind(log, how):
 
 def test_the_frame_uses_the_hubs_proxy(monkeypatch):
     monkeypatch.setenv("JUPYTERHUB_SERVICE_PREFIX", "/user/student_01/")
-    assert 'src="/user/student_01/proxy/6006/"' in frame_html(6006, "logs")
+    assert 'src="/user/student_01/proxy/6006/secret/"' in frame_html(URL, "logs")
+
+
+def test_the_checksum_that_we_replace_is_the_one_that_tensorboard_uses(tmp_path):
+    """A private name. If it changes, the board still works, but it reads very slowly."""
+    code = """if True:
+        import sys, google_crc32c
+        from tutor.board import server
+        seen, value = [], google_crc32c.value
+        google_crc32c.value = lambda data: seen.append(data) or value(data)
+        server.do_without_tensorflow()
+        from tensorboard.backend.event_processing.event_file_loader import EventFileLoader
+        print(len(list(EventFileLoader(sys.argv[1]).Load())), len(seen))
+    """
+    file = write_events(tmp_path, scalars("loss", [1, 2]))
+    assert subprocess.check_output([sys.executable, "-c", code, file]).split() == [b"3", b"6"]
+
+
+def test_a_board_that_was_down_comes_back_under_a_new_secret(log):
+    board = launch_board(log)
+    before = urlsplit(board.url).path
+    board.stop()
+    assert urlsplit(launch_board(log).url).path != before
+
+
+def test_an_imitation_of_colabs_python_gets_the_whole_address(log, monkeypatch):
+    shown = []
+    output = SimpleNamespace(serve_kernel_port_as_iframe=lambda *a, **k: shown.append((a, k)))
+    monkeypatch.setitem(sys.modules, "google.colab", SimpleNamespace(output=output))
+    monkeypatch.setattr("IPython.get_ipython", lambda: SimpleNamespace(kernel=None))
+    launch_board(log)
+    (((port,), options),) = shown
+    assert eventually(lambda: tags(f"http://127.0.0.1:{port}{options['path']}")) == {"loss"}
 
 
 COLAB = """<script>
@@ -128,19 +161,21 @@ window.google = {colab: {kernel: {proxyPort: async (port) => `http://localhost:$
 
 
 def test_the_frame_that_r_shows_asks_an_imitation_of_colab_for_the_address(log, browser):
-    port = launch_board(log).port
+    board = launch_board(log)
+    port, path = board.port, urlsplit(board.url).path
     with browser.new_page() as page:
-        html = COLAB + frame_html(port, "logs", "tutor::launch_board")
+        html = COLAB + frame_html(board.url, "logs", "tutor::launch_board")
         page.route("**/cell", lambda route: route.fulfill(body=html, content_type="text/html"))
         page.goto(f"http://localhost:{port}/cell")
-        frame = page.frame_locator(f"iframe[src='http://localhost:{port}/']")
+        frame = page.frame_locator(f"iframe[src='http://localhost:{port}{path}']")
         frame.locator("scalar-card").get_by_text("loss").first.wait_for(timeout=120_000)
 
 
 def test_outside_a_hub_the_frame_moves_to_the_proxy_and_follows_its_server(log, browser):
-    port = launch_board(log).port
+    board = launch_board(log)
+    port, path = board.port, urlsplit(board.url).path
     config = '<script id="jupyter-config-data" type="application/json">{"baseUrl": "/"}</script>'
-    html = config + frame_html(port, "<b>logs</b>")
+    html = config + frame_html(board.url, "<b>logs</b>")
     proxy = {"status": 500}
     with browser.new_page() as page:
         page.route("**/cell", lambda route: route.fulfill(body=html, content_type="text/html"))
@@ -149,5 +184,5 @@ def test_outside_a_hub_the_frame_moves_to_the_proxy_and_follows_its_server(log, 
         page.get_by_text('tutor.launch_board("<b>logs</b>")').wait_for()
         proxy["status"] = 200
         page.locator("[id^=tutor-]").hover()
-        page.locator(f"iframe[src='/proxy/{port}/']").wait_for()
+        page.locator(f"iframe[src='/proxy/{port}{path}']").wait_for()
         assert page.locator("code").is_hidden()

@@ -8,6 +8,8 @@ import numpy as np
 import pytest
 
 import tutor
+from demos import posix_only
+from full_disk import run_without_room
 from tutor.errors import TutorError
 
 tutor.load_tensorflow()
@@ -298,3 +300,30 @@ def test_r_writes_the_same_log_and_graph(tmp_path):
     model.fit(x, y, epochs=2, validation_split=0.2, callbacks=[callback], verbose=0)
 
     assert tutor.validate_logs(tmp_path / "r", tmp_path / "python", level="values", graph=True)
+
+
+FILLS_UP = """
+tutor.load_tensorflow()
+import keras, numpy as np
+model = keras.Sequential([keras.Input([1]), keras.layers.Dense(1)])
+model.compile("sgd", "mse")
+x = np.ones((4, 1))
+fill = keras.callbacks.LambdaCallback(on_epoch_begin=lambda epoch, _: epoch == 2 and fill_disk())
+for folder in ("first", "second"):  # the second starts on a disk that is full already
+    callbacks = [fill, tutor.summaries_callback(folder, (x, x))]
+    print("epochs:", len(model.fit(x, x, epochs=5, verbose=0, callbacks=callbacks).epoch))
+"""
+
+
+@posix_only
+def test_a_full_disk_ends_the_log_and_not_the_training(tmp_path):
+    said = run_without_room(FILLS_UP, tmp_path, 10)
+    assert said.count("epochs: 5") == 2, said
+    assert said.count("The log ends here") == said.count("Free some disk space") == 2, said
+    assert list(read(tmp_path / "first" / "train")["loss"]) == [0, 1]
+
+
+def test_keras_on_another_back_end_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr(keras.config, "backend", lambda: "jax")
+    with pytest.raises(TutorError, match="runs on jax.*KERAS_BACKEND"):
+        tutor.summaries_callback(tmp_path, (X, Y))

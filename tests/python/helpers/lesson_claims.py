@@ -3,7 +3,7 @@
 import pytest
 
 import tutor
-from boards import eventually, get
+from boards import board_with, eventually, get
 
 
 def curves(logs):
@@ -60,11 +60,12 @@ def lesson_8(logs):
     }
     for run in "af":  # the time in the names decides their order, and not the number after it
         assert len({file.name.split(".")[3] for file in (logs / run).iterdir()}) == 2
-    for python_loader in (False, True):
-        lesson_8_on_the_board(logs, python_loader)
+    for loader in ("python", "rust"):
+        lesson_8_on_the_board(logs, loader)
 
 
-def lesson_8_on_the_board(logs, python_loader):
+def lesson_8_on_the_board(logs, loader):
+    python_loader = loader == "python"
     every, tenth = list(range(1, 101)), list(range(10, 101, 10))
     steps = {
         "a": every * 2 if python_loader else every,
@@ -72,19 +73,16 @@ def lesson_8_on_the_board(logs, python_loader):
         "f": every + tenth if python_loader else every[:9] + tenth,
         "g": tenth,
     } | dict.fromkeys(["healthy", "c", "d"], every)
-    board = tutor.launch_board(logs, python_loader=python_loader)
 
     def shown(run, column):
         tag = {"f": "accuracy", "g": "test_accuracy"}.get(run, "loss")
-        points = get(board.port, f"/data/plugin/scalars/scalars?run={run}&tag={tag}") or []
+        points = get(url, f"data/plugin/scalars/scalars?run={run}&tag={tag}") or []
         return [float(point[column]) for point in points]
 
-    try:
+    with board_with(loader, logs) as url:
         for run in steps:  # it loads in the background
             eventually(lambda run=run: shown(run, 1) == steps[run])
         values = {run: shown(run, 2) for run in "abcdefg"} | {"healthy": shown("healthy", 2)}
-    finally:
-        board.stop()
     assert values["a"][-100:] == values["healthy"]
     assert values["b"][-1] == values["healthy"][-1]
     assert values["c"][:59] == values["healthy"][:59]

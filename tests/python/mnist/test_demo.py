@@ -54,7 +54,7 @@ def test_the_logs_are_identical_and_nothing_is_noisy(demo):
     assert "28,000 values" in demo.stdout
     assert demo.stderr == ""
     assert "\r" not in demo.stdout
-    assert demo.stdout.count("exec tutor board tmp") == 2
+    assert demo.stdout.count(f"{ROOT / 'run.py'} exec tutor board tmp") == 2
 
 
 def test_every_tag_is_at_every_step(demo):

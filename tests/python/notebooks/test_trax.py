@@ -13,7 +13,7 @@ from lesson_harness import kernel
 from tutor.classroom.lessons.notebooks import edition
 from tutor.classroom.lessons.source import LANGUAGES, lesson_paths, read_lesson
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.release]
 
 WRITER_AS_CALLBACK = """
 try:

@@ -1,4 +1,4 @@
-"""The four ways to install, each used outside the checkout: demo, validator, lessons, grading."""
+"""The ways to install, each used outside the checkout: demo, validator, lessons, grading."""
 
 import csv
 import os
@@ -11,9 +11,14 @@ import pytest
 
 from demos import ROOT
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.release]
+WITHOUT_LINKS = {
+    "GIT_CONFIG_COUNT": "1",
+    "GIT_CONFIG_KEY_0": "core.symlinks",
+    "GIT_CONFIG_VALUE_0": "false",
+}
 RUBRIC = """
-version: 1
+version: 2
 exercises:
   learns:
     checks:
@@ -24,7 +29,9 @@ library(tutor)
 train_mnist(max_steps = 10, hidden_units = 50, summaries_dir = "class/student_01")
 copy_demo("mine")
 flags <- c("--max_steps=10", "--hidden_units=50", "--log_dir=copy")
-system2(file.path(R.home("bin"), "Rscript"), c("mine/mnist_summaries.R", flags))
+rscript <- file.path(R.home("bin"), "Rscript")
+said <- system2(rscript, c("mine/mnist_summaries.R", flags), stdout = TRUE)
+stopifnot(endsWith(said[length(said)], 'in R, run tutor::launch_board("copy")'))
 stopifnot(validate_logs("class/student_01", "copy", level = "values", graph = TRUE)$identical)
 copy_lessons("korean", locale = "ko")
 build_assignment("cnn.md", "week", example = TRUE, run = FALSE)
@@ -39,7 +46,7 @@ def run(*command, cwd, **variables):
     """Runs a command that can see the dependencies, but not this checkout's packages."""
     hidden = ("PYTHONPATH", "R_LIBS", "R_LIBS_USER", "TUTOR_RUN_PY")
     env = {name: value for name, value in os.environ.items() if name not in hidden}
-    env |= {name: str(value) for name, value in variables.items()}
+    env |= WITHOUT_LINKS | {name: str(value) for name, value in variables.items()}
     result = subprocess.run(command, cwd=cwd, env=env, capture_output=True, encoding="utf-8")
     assert result.returncode == 0, result.stdout + result.stderr
     return result.stdout
@@ -47,7 +54,10 @@ def run(*command, cwd, **variables):
 
 @pytest.fixture(scope="module")
 def repository(tmp_path_factory):
-    """A git repository with the files of this checkout, committed or not."""
+    """A git repository with the files of this checkout, committed or not.
+
+    As on Windows, its own files and those of each clone are made without links.
+    """
     folder = tmp_path_factory.mktemp("repository")
     run("git", "init", "-q", cwd=folder)
     git = ["git", f"--work-tree={ROOT}", "-c", "user.name=test", "-c", "user.email=t@example.org"]
@@ -100,12 +110,15 @@ def test_python_package(repository, tmp_path, source):
     assert_it_all_worked(tmp_path)
 
 
-@pytest.mark.parametrize("source", ["tarball", "git"])
+@pytest.mark.parametrize("source", ["tarball", "git", "clone"])
 def test_r_package(repository, tarball, tmp_path, source):
     library = tmp_path / "library"
     library.mkdir()
     if source == "tarball":
         run("R", "CMD", "INSTALL", tarball, cwd=tmp_path, R_LIBS=library)
+    elif source == "clone":
+        run("git", "clone", "-q", repository, "clone", cwd=tmp_path)
+        run("R", "CMD", "INSTALL", "clone", cwd=tmp_path, R_LIBS=library)
     else:
         call = f'remotes::install_git("{repository.as_uri()}", dependencies = FALSE)'
         run("Rscript", "-e", call, cwd=tmp_path, R_LIBS=library)

@@ -12,6 +12,7 @@ import pytest
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
+import tutor
 from bootstrap.computer import conda_platform, home
 from bootstrap.layout import PINS, ROOT, Layout
 
@@ -90,3 +91,8 @@ def test_the_nvidia_build_resolves(tmp_path):
     gpu = would_install("gpu", SYSTEMS[-1], tmp_path)
     assert "tensorflow" in gpu and "tensorflow-cpu" not in gpu
     assert any(name.startswith("nvidia-cudnn") for name in gpu)
+
+
+def test_both_packages_and_the_changelog_have_one_version():
+    assert f"\nVersion: {tutor.__version__}\n" in (ROOT / "DESCRIPTION").read_text("utf-8")
+    assert (ROOT / "NEWS.md").read_text("utf-8").startswith(f"# tutor {tutor.__version__}\n")

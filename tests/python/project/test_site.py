@@ -30,6 +30,7 @@ def site(tmp_path_factory, browser):
 
 
 @pytest.mark.slow
+@pytest.mark.release
 def test_a_reader_switches_searches_and_downloads_on_a_phone(site, browser):
     url = site[1]
     page = browser.new_page(viewport={"width": 375, "height": 800})
@@ -57,6 +58,7 @@ def test_a_reader_switches_searches_and_downloads_on_a_phone(site, browser):
 
 
 @pytest.mark.slow
+@pytest.mark.release
 def test_no_file_holds_a_solution(site):
     lesson = read_lesson(lesson_paths()[0])
     public = "".join(block.text for block in lesson.blocks if block.role in (None, "starter"))

@@ -3,9 +3,11 @@
 import os
 import subprocess
 import sys
+import zipfile
 
 import pytest
 
+from boards import listening, servers
 from demos import ROOT, assert_identical, finish, start, train
 
 pytestmark = pytest.mark.slow
@@ -36,7 +38,10 @@ def test_the_profile_tab_opens_the_trace(tmp_path, browser):
             page.wait_for_timeout(8000)
             page.screenshot(path=os.path.join(folder, "profile.png"))
         page.close()
+        assert len(listening(servers(server.pid))) == 1  # xprof opens no port of its own
     assert "layer1/Wx_plus_b" in ops
 
     train(tmp_path / "profiled")
-    assert not trace.exists()  # a rerun replaces the trace with the rest of its log
+    assert not trace.exists()  # a rerun sets the trace aside, with the rest of its log
+    with zipfile.ZipFile(next((tmp_path / "profiled").glob("*.zip"))) as kept:
+        assert any(trace.name in name and "profile" in name for name in kept.namelist())

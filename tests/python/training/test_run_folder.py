@@ -5,6 +5,7 @@ import os
 import signal
 import subprocess
 import sys
+import zipfile
 
 import pytest
 
@@ -24,6 +25,7 @@ from demos import (
 from event_files import scalars, write_events
 from tutor import TutorError
 from tutor.logs import load_log
+from tutor.training import replaced
 
 pytestmark = pytest.mark.slow
 
@@ -56,12 +58,43 @@ def test_the_replaced_run_can_be_got_back(tmp_path, capsys):
     train(log, resume_from=kept, max_steps=13)
     train(tmp_path / "unbroken", seed=4, max_steps=13)
     assert_identical(log, tmp_path / "unbroken")
-    (kept,) = log.glob("*.zip")  # --resume_from keeps what it replaces, too
-    assert steps(kept) == [1, 2]
+    (second,) = set(log.glob("*.zip")) - {kept}  # --resume_from keeps what it replaces, too
+    assert steps(second) == [1, 2]
 
     kept.write_bytes(kept.read_bytes()[:1000])
-    with pytest.raises(TutorError, match="cannot be unpacked"):
+    with pytest.raises(TutorError, match="cannot be read as a zip.*Give --resume_from"):
         train(log, resume_from=kept)
+
+
+def test_no_replaced_run_is_ever_deleted(tmp_path, capsys, monkeypatch):
+    for max_steps in (9, 2, 3):
+        train(tmp_path, max_steps=max_steps)
+    assert "free that space" not in capsys.readouterr().out
+    monkeypatch.setattr("tutor.training.replaced.LARGE_BYTES", 1000)
+    train(tmp_path, max_steps=1)
+    assert [steps(kept)[-1] for kept in sorted(tmp_path.glob("*.zip"))] == [9, 2, 3]
+    assert "delete the files replaced-*.zip" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("flags", [{}, {"resume": True, "learning_rate": 1e30}])
+def test_a_run_without_a_checkpoint_is_kept_too(tmp_path, capsys, flags):
+    with pytest.raises(TutorError, match="diverged"):
+        train(tmp_path, learning_rate=1e30)
+    train(tmp_path, max_steps=1, **flags)
+    (kept,) = tmp_path.glob("*.zip")
+    assert f"Its log is kept in {kept}" in capsys.readouterr().out
+    assert steps(kept) == [1, 2]
+
+
+def test_resume_from_looks_at_a_zip_before_it_unpacks(tmp_path, monkeypatch):
+    with zipfile.ZipFile(tmp_path / "other.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("film", bytes(100_000))
+    with pytest.raises(TutorError, match="holds no run"):
+        replaced.unpacked(str(tmp_path / "other.zip"), tmp_path / "scratch")
+    assert not (tmp_path / "scratch").exists()
+    monkeypatch.setattr("tutor.logs.limits.UNZIPPED_BYTES", 50_000)
+    with pytest.raises(TutorError, match="past the limit"):
+        train(tmp_path / "log", resume_from=tmp_path / "other.zip")
 
 
 @pytest.fixture(scope="module")
@@ -112,7 +145,7 @@ def test_a_manifest_that_we_cannot_read_is_kept(tmp_path, content, message):
 
 def test_an_unwritable_folder_is_a_clear_error(tmp_path):
     (tmp_path / "file").touch()
-    with pytest.raises(TutorError, match="Cannot write the run to .*Not a directory"):
+    with pytest.raises(TutorError, match="cannot be written: Not a directory.*--summaries_dir"):
         train(tmp_path / "file" / "logs")
 
 
@@ -160,7 +193,9 @@ def test_a_disk_that_fills_up_is_a_clear_error_and_can_be_resumed(tmp_path):
         COMMANDS["python"] + flags, preexec_fn=limit_files, capture_output=True, text=True
     )
     assert result.returncode == 2
-    assert result.stderr.startswith("Error: Cannot write the run"), result.stderr
+    assert result.stderr.endswith("File too large. Free some disk space, and try again.\n"), (
+        result.stderr
+    )
     assert 0 < manifest(tmp_path / "full")["step"] < 60
     train(tmp_path / "full", resume=True, max_steps=60)
     train(tmp_path / "unbroken", max_steps=60)

@@ -48,9 +48,9 @@ stopifnot(
 )
 
 board <- launch_board(
-  log_dir = folder, port = 0, timeout = 200, all_points = TRUE, python_loader = FALSE
+  log_dir = folder, port = 0, timeout = 200, all_points = TRUE
 )
-stopifnot(board$url == paste0("http://127.0.0.1:", board$port, "/"))
+stopifnot(startsWith(board$url, paste0("http://127.0.0.1:", board$port, "/")))
 board$stop()
 
 checkup <- doctor()

@@ -58,10 +58,8 @@ assert inspection.healthy
 assert all(finding.severity == "note" for finding in inspection.findings)
 assert tutor.write_report(logs=[folder], output="report.html").is_file()
 
-board = tutor.launch_board(
-    log_dir=folder, port=0, timeout=200, all_points=True, python_loader=False
-)
-assert board.url == f"http://127.0.0.1:{board.port}/"
+board = tutor.launch_board(log_dir=folder, port=0, timeout=200, all_points=True)
+assert board.url.startswith(f"http://127.0.0.1:{board.port}/")
 assert board.log_dir.name == "9.1"
 board.stop()
 

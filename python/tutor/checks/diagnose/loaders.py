@@ -1,7 +1,7 @@
 """Which points TensorBoard's two loaders keep when steps go back, before any sampling.
 
 The Rust loader lets each new point replace its tag's points from that step on. The Python loader,
-used where there is no Rust loader and with --load_fast=false, drops points only at a restart.
+which `tutor board` always uses, drops points only at a restart.
 """
 
 from bisect import bisect_right
@@ -12,27 +12,14 @@ from heapq import heappop, heappush
 from tutor.logs import Run, Series
 from tutor.logs.restarts import Restarts
 
-
-def has_rust_loader() -> bool:
-    """It is built for x86-64 Linux and Intel Macs only. No severity may depend on this."""
-    import tensorboard_data_server
-
-    return tensorboard_data_server.server_binary() is not None
+WITH_RUST = "With its Rust loader, which the command tensorboard uses on most Linux computers, it"
 
 
 def on_each_loader(*, rust: str, python: str) -> str:
-    """Says what TensorBoard does, first on this computer. Each argument completes "It ..."."""
+    """Says what TensorBoard does. Each argument completes "It ..."."""
     if rust == python:
         return f"TensorBoard {rust}."
-    if has_rust_loader():
-        return (
-            f"On this computer, TensorBoard (with its Rust loader) {rust}. Its Python loader, "
-            f"which Windows and Apple Silicon use, {python}."
-        )
-    return (
-        f"On this computer, TensorBoard (with its Python loader) {python}. Its Rust loader, "
-        f"which most Linux computers use, {rust}."
-    )
+    return f"As tutor starts it, TensorBoard {python}. {WITH_RUST} {rust}."
 
 
 def kept_by_rust(series: Series) -> Sequence[int]:

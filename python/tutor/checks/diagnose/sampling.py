@@ -5,23 +5,23 @@ from typing import NamedTuple
 
 from tutor.checks.diagnose.findings import Finding
 from tutor.checks.diagnose.headline import importance
-from tutor.checks.diagnose.loaders import PythonLoader, has_rust_loader, kept_by_rust
+from tutor.checks.diagnose.loaders import WITH_RUST, PythonLoader, kept_by_rust
 from tutor.logs import Log, Run, Series
 
-# The most points of a tag that the Rust loader keeps, and that the Python loader keeps.
+# The most points of a tag that the Python loader keeps, and that the Rust loader keeps.
 SAMPLE_SIZES = {
     "scalars": (1000, 1000),
-    "histograms": (100, 500),
+    "histograms": (500, 100),
     "images": (10, 10),
     "audio": (10, 10),
-    "text": (100, 10),
+    "text": (10, 100),
     "pr_curves": (100, 100),
 }
 HISTOGRAMS_TAB = 51  # no flag changes it
 
 
 class Sample(NamedTuple):
-    """The counts are for this computer's loader and for the other one, in that order."""
+    """The counts are for the Python loader and for the Rust loader, in that order."""
 
     run: Run
     series: Series
@@ -50,36 +50,34 @@ def sampling_findings(log: Log) -> Iterator[Finding]:
     flag = ",".join(f"{plugin}={size}" for plugin, size in most.items())
     where = " in the Time Series tab" * (first.series.plugin == "histograms")
     fix = (
-        f"To see more{where}, add --all-points to tutor board, or run "
-        f"tensorboard --samples_per_plugin={flag}"
+        f"To see more{where}, add --all-points to tutor board. For the command tensorboard, "
+        f"add --samples_per_plugin={flag}"
     )
     yield Finding("sampled", "note", first.run.name, first.series.tag, message, fix)
 
 
 def _samples(run: Run) -> Iterator[Sample]:
-    order = 1 if has_rust_loader() else -1
     loader = PythonLoader(run)
     for series in run.series.values():
         if sizes := SAMPLE_SIZES.get(series.plugin):
             least = HISTOGRAMS_TAB if series.plugin == "histograms" else min(sizes)
             if len(series) > least:
-                left = len(kept_by_rust(series)), len(loader.kept(series))
+                left = len(loader.kept(series)), len(kept_by_rust(series))
                 kept = tuple(map(min, left, sizes))
                 if kept != left or max(kept) > least == HISTOGRAMS_TAB:
-                    yield Sample(run, series, left[::order], kept[::order])
+                    yield Sample(run, series, left, kept)
 
 
 def _counts(sample: Sample) -> str:
     (here, there), total = sample.kept, len(sample.series)
-    message = f"On this computer, TensorBoard keeps {here:,} of its {total:,} points"
+    message = f"As tutor starts it, TensorBoard keeps {here:,} of its {total:,} points"
     if here == total:
-        message = f"On this computer, TensorBoard keeps all of its {total:,} points"
+        message = f"As tutor starts it, TensorBoard keeps all of its {total:,} points"
     elif here == sample.left[0]:
         message += ", as later ones replace those of the same step"
     if sample.series.plugin == "histograms":
         shown = min(here, HISTOGRAMS_TAB)
         message += f". The Histograms tab shows {shown}, also with --all-points"
     if here != there:
-        other = "Python" if has_rust_loader() else "Rust"
-        message += f". TensorBoard's {other} loader keeps {there:,}"
+        message += f". {WITH_RUST} keeps {there:,}"
     return message + "."

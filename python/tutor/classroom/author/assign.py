@@ -19,11 +19,13 @@ from tutor.classroom.lessons.source import NAMES
 from tutor.classroom.rubric.check import listing
 from tutor.classroom.rubric.editions import student_edition
 from tutor.classroom.rubric.reading import Rubric
+from tutor.disk import explaining_a_full_disk
 from tutor.errors import TutorError
 from tutor.text import printable
 from tutor.views.files import write_if_absent
 
 
+@explaining_a_full_disk()
 def build_assignment(
     source: PathLike,
     dir: PathLike,
@@ -65,7 +67,7 @@ def build_assignment(
     inputs = [path, Path(assignment.rubric.file), *assignment.files.values()]
     if any(each.resolve().is_relative_to((root / "student").resolve()) for each in inputs[:2]):
         raise TutorError("The source or its rubric lies in student/, which students get. Move it.")
-    folder = BuiltFolder(root, assignment.lesson.name, inputs, force)
+    folder = BuiltFolder(root, path, inputs, force)
     rubric_path = root / "instructor" / assignment.rubric_name
     whole = (None if run else recorded_rubric(assignment, rubric_path)) or whole_rubric(assignment)
     files = _files(assignment, whole, languages, format, address)
@@ -75,13 +77,15 @@ def build_assignment(
             whole = try_out(assignment, languages, Path(scratch), _say)
         files = _files(assignment, whole, languages, format, address)
     written = folder.write(files)
+    for gone in folder.withdraw_renamed():
+        _say(f"{gone} is gone, so its files are taken out of student/. They stay in instructor/.")
     if not run:
         _say("Nothing was run, so the solutions and the starters are unchecked.")
     if _lacks_curves(whole):
         _say("The solutions' curves are not recorded. Build again, with a run, before you grade.")
-    if strays := folder.strays():
+    if others := folder.others():
         _say(
-            f"Students would also get these files, which are not from this build: {listing(strays)}"
+            f"Students would also get these files, which are not from this build: {listing(others)}"
         )
     _say(f"Give students: {root / 'student'}")
     _say(f"Grade with the rubric: {rubric_path}")

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from tutor.classroom.lessons.notebooks import edition, quoted
 from tutor.classroom.lessons.source import Block, Lesson, read_lesson
+from tutor.classroom.litter import is_litter
 from tutor.classroom.rubric.reading import WHOLE, Rubric, load_rubric
 from tutor.errors import TutorError
 from tutor.text import printable
@@ -129,6 +130,13 @@ def _files(source: Path, lesson: Lesson, rubric: Path) -> Iterator[tuple[str, Pa
             raise TutorError(f"{place}, which is not in the source's folder. Put it there.")
         for path in filter(Path.is_file, sorted([home / name, *(home / name).rglob("*")])):
             parts = path.relative_to(home).parts
+            if any(map(_is_out_of_sight, path.relative_to(home / name).parts)):
+                continue
             if path.samefile(source) or path.samefile(rubric) or "instructor" in parts:
                 raise TutorError(f"{place}, which would show students the solutions. Remove it.")
             yield "/".join(parts), path
+
+
+def _is_out_of_sight(name: str) -> bool:
+    """Editors keep earlier versions in such files, as Jupyter does in .ipynb_checkpoints."""
+    return name.startswith((".", "#")) or name.endswith(("~", ".bak")) or is_litter(name)

@@ -1,65 +1,89 @@
 """Write an assignment's files. A rebuild replaces only those that nobody has changed."""
 
 import hashlib
-import json
 import os
-from collections.abc import Iterable
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
+from tutor.classroom.author.record import Build, read_record, write_record
 from tutor.classroom.litter import is_litter
-from tutor.errors import TutorError
-from tutor.text import printable
+from tutor.disk import writing_to
 from tutor.views.files import check_output, replacing
-
-RECORD = "instructor/.tutor-built.json"
-RECORD_VERSION = 1
 
 
 class BuiltFolder:
-    """The record has, for each assignment in the folder, the digests of its files."""
+    """A folder may hold several assignments. Each is known by the name of its source."""
 
-    def __init__(self, root: Path, assignment: str, inputs: list[Path], force: bool) -> None:
-        self.root, self.assignment, self.inputs, self.force = root, assignment, inputs, force
-        self.record: dict[str, dict[str, str]] = {}
-        if (root / RECORD).exists():
-            try:
-                stored = json.loads((root / RECORD).read_bytes())
-                self.record = {RECORD_VERSION: stored["assignments"]}[stored["version"]]
-            except (ValueError, KeyError, TypeError):
-                name = printable(str(root / RECORD))
-                raise TutorError(f"Cannot read {name}. Update tutor, or delete it.") from None
+    def __init__(self, root: Path, source: Path, inputs: list[Path], force: bool) -> None:
+        self.root, self.source, self.inputs, self.force = root, source, inputs, force
+        self.builds = read_record(root)
 
-    def check(self, names: Iterable[str]) -> None:
-        for name in names:
-            check_output(self.root / name, self._is_as_built, force=self.force, inputs=self.inputs)
+    def check(self, files: dict[str, bytes]) -> None:
+        for name, data in files.items():
+            is_ours = partial(self._may_replace, name, data)
+            check_output(self.root / name, is_ours, force=self.force, inputs=self.inputs)
 
     def write(self, files: dict[str, bytes]) -> list[Path]:
+        """Until all is written, the record knows both builds. So an interrupted one can go on."""
         self.check(files)
-        others = {
-            name for key, own in self.record.items() if key != self.assignment for name in own
-        }
-        for name in set(self.record.get(self.assignment, {})) - set(files) - others:
-            if (self.root / name).is_file() and self._is_as_built(self.root / name):
-                (self.root / name).unlink()
-        self.record[self.assignment] = {name: _digest(data) for name, data in files.items()}
-        record = json.dumps({"version": RECORD_VERSION, "assignments": self.record}, indent=1)
-        for name, data in (files | {RECORD: record.encode()}).items():
+        source = self._recorded_source()
+        new = Build(source, {name: [_digest(data)] for name, data in files.items()})
+        old = self.builds.get(self.source.stem, new).files
+        both = {name: [*old.get(name, []), *new.files.get(name, [])] for name in old | new.files}
+        self.builds[self.source.stem] = Build(source, both)
+        write_record(self.root, self.builds)
+        self._remove(self.source.stem, [name for name in old if name not in files])
+        for name, data in files.items():
             with replacing(self.root / name, binary=True) as file:
                 file.write(data)
+        self.builds[self.source.stem] = new
+        write_record(self.root, self.builds)
         return [self.root / name for name in files]
 
-    def strays(self) -> list[str]:
-        """What else lies in student/, and would be handed out with it."""
-        ours = {name for own in self.record.values() for name in own}
-        paths = (path for path in sorted((self.root / "student").rglob("*")) if path.is_file())
-        names = (
-            path.relative_to(self.root).as_posix() for path in paths if not is_litter(path.name)
-        )
-        return [name for name in names if name not in ours]
+    def withdraw_renamed(self) -> list[str]:
+        """Takes out of student/ each assignment whose source is gone from beside this one."""
+        withdrawn = []
+        for assignment, build in self.builds.items():
+            source = Path(build.source)
+            is_beside = build.source and source.parent == Path(self._recorded_source()).parent
+            public = [name for name in build.files if name.startswith("student/")]
+            if is_beside and public and not self.source.with_name(source.name).exists():
+                self._remove(assignment, public)
+                write_record(self.root, self.builds)
+                withdrawn.append(source.name)
+        return withdrawn
 
-    def _is_as_built(self, path: Path) -> bool:
-        name = Path(os.path.relpath(path.resolve(), self.root.resolve())).as_posix()
-        return _digest(path.read_bytes()) in [own.get(name) for own in self.record.values()]
+    def others(self) -> list[str]:
+        """What else lies in student/, and would be handed out with this assignment."""
+        paths = (path for path in sorted((self.root / "student").rglob("*")) if path.is_file())
+        names = (p.relative_to(self.root).as_posix() for p in paths if not is_litter(p.name))
+        return [name for name in names if name not in self.builds[self.source.stem].files]
+
+    def _recorded_source(self) -> str:
+        """From the built folder, so that the two can move together."""
+        source, root = self.source.parent.resolve() / self.source.name, self.root.resolve()
+        is_on_same_drive = source.anchor == root.anchor
+        return Path(os.path.relpath(source, root) if is_on_same_drive else source).as_posix()
+
+    def _remove(self, assignment: str, names: list[str]) -> None:
+        """Leaves a file that someone has changed, or that another assignment has too."""
+        for name in names:
+            path = self.root / name
+            owners = sum(name in build.files for build in self.builds.values())
+            if owners == 1 and path.is_file() and self._is_as_built(name):
+                with writing_to(path):
+                    path.unlink()
+                with suppress(OSError):  # only an empty folder goes
+                    path.parent.rmdir()
+            del self.builds[assignment].files[name]
+
+    def _may_replace(self, name: str, data: bytes, path: Path) -> bool:
+        return self._is_as_built(name) or path.read_bytes() == data
+
+    def _is_as_built(self, name: str) -> bool:
+        digest = _digest((self.root / name).read_bytes())
+        return any(digest in build.files.get(name, []) for build in self.builds.values())
 
 
 def _digest(data: bytes) -> str:

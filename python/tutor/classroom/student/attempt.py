@@ -3,13 +3,15 @@
 import os
 import re
 import shutil
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from types import TracebackType
 
+import filelock
+
+from tutor.disk import raise_if_full, writing_to
 from tutor.errors import TutorError
 from tutor.text import printable
-
-_under_way: set[Path] = set()
 
 
 class Attempt:
@@ -17,36 +19,38 @@ class Attempt:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
+        self._locked = ExitStack()
 
     def begin(self) -> None:
-        folder, spare = self.folder, _spare(self.folder)
-        if folder in _under_way:
-            raise TutorError(f"This code is inside an attempt at {folder.name} already. Use one.")
-        try:
-            recover(folder)
-            if folder.exists():
-                # A copy, because Windows cannot rename a folder that TensorBoard is reading.
-                partial = spare.with_suffix(".part")
-                shutil.rmtree(partial, ignore_errors=True)
-                shutil.copytree(folder, partial, symlinks=True)
-                partial.rename(spare)
-        except OSError as error:
-            raise TutorError(printable(f"Cannot keep a copy of {folder}: {error}.")) from None
-        shutil.rmtree(folder, ignore_errors=True)
-        _under_way.add(folder)
+        folder = self.folder
+        with writing_to(folder), ExitStack() as on_error:
+            folder.parent.mkdir(parents=True, exist_ok=True)
+            try:
+                on_error.enter_context(_lock(folder))
+            except filelock.Timeout:
+                raise TutorError(
+                    f"An attempt at {folder.name} is running already, in this notebook or in "
+                    "another. Wait until it ends, or stop it."
+                ) from None
+            _put_back(folder)
+            _keep_spare(folder)
+            shutil.rmtree(folder, ignore_errors=True)
+            self._locked = on_error.pop_all()
 
     def end(self, finished: bool) -> None:
-        _under_way.discard(self.folder)
-        if finished:
-            _discard_spare(self.folder)
-        elif recover(self.folder):
-            print(f"The cell did not finish, so exercise {self.folder.name} keeps its last log.")
+        with self._locked, writing_to(self.folder):
+            if finished:
+                _discard_spare(self.folder)
+            elif _put_back(self.folder):
+                name = self.folder.name
+                print(f"The cell did not finish, so exercise {name} keeps its last log.")
 
     def __enter__(self) -> None:
         self.begin()
 
     def __exit__(self, kind: type | None, error: object, trace: TracebackType | None) -> None:
         self.end(finished=kind is None)
+        raise_if_full(error)
 
 
 def attempt(exercise: str, *, log_dir: str | os.PathLike[str] = "logs") -> Attempt:
@@ -61,14 +65,53 @@ def attempt(exercise: str, *, log_dir: str | os.PathLike[str] = "logs") -> Attem
     return Attempt(Path(os.path.abspath(os.path.expanduser(log_dir)), name))
 
 
-def recover(folder: Path) -> bool:
-    """Puts back the log from before an attempt that never finished. Says if there was one."""
+def recover(folder: Path) -> None:
+    """Puts back the log from before an attempt whose kernel died."""
     folder = Path(os.path.abspath(folder))
-    if folder in _under_way or not folder.name or not _spare(folder).is_dir():
+    if folder.name and _spare(folder).is_dir():
+        with writing_to(folder), suppress(filelock.Timeout), _lock(folder):
+            _put_back(folder)
+
+
+def is_running(folder: Path) -> bool:
+    """Whether some kernel is inside an attempt at this folder."""
+    folder = Path(os.path.abspath(folder))
+    if not folder.name or not os.access(_lock(folder).lock_file, os.W_OK):
+        return False
+    try:
+        with _lock(folder):
+            return False
+    except filelock.Timeout:
+        return True
+
+
+def _lock(folder: Path) -> filelock.BaseFileLock:
+    """The system frees it when its process dies. The short wait outlasts `is_running`."""
+    return filelock.FileLock(folder.with_name(f".{folder.name}.lock"), timeout=0.2)
+
+
+def _keep_spare(folder: Path) -> None:
+    """A copy, because Windows cannot rename a folder that TensorBoard is reading."""
+    if folder.exists():
+        partial = _spare(folder).with_suffix(".part")
+        shutil.rmtree(partial, ignore_errors=True)
+        try:
+            shutil.copytree(folder, partial, symlinks=True)
+            partial.rename(_spare(folder))
+        finally:
+            shutil.rmtree(partial, ignore_errors=True)
+
+
+def _put_back(folder: Path) -> bool:
+    """Says if there was an earlier log. A renaming needs no room on the disk."""
+    if not _spare(folder).is_dir():
         return False
     shutil.rmtree(folder, ignore_errors=True)
-    shutil.copytree(_spare(folder), folder, symlinks=True, dirs_exist_ok=True)
-    _discard_spare(folder)
+    if folder.exists():  # Windows keeps a file that a writer has open
+        shutil.copytree(_spare(folder), folder, symlinks=True, dirs_exist_ok=True)
+        _discard_spare(folder)
+    else:
+        _spare(folder).rename(folder)
     return True
 
 

@@ -8,9 +8,11 @@ from tutor.classroom.rubric.judging import check_folder
 from tutor.classroom.rubric.reading import NUMBERED, Exercise, load_rubric
 from tutor.classroom.rubric.result import ExerciseResult
 from tutor.classroom.student.age import age_of
-from tutor.classroom.student.attempt import recover
+from tutor.classroom.student.attempt import is_running, recover
 from tutor.errors import TutorError
 from tutor.text import printable
+
+STILL_RUNNING = "A cell is still writing this log. Check again when it has ended."
 
 
 def check_exercise(
@@ -36,7 +38,7 @@ def check_exercise(
         known = ", ".join(exercises)
         raise TutorError(printable(f"There is no exercise {name}. The exercises are {known}."))
     recover(folder)
-    age, unchanged = age_of(name, folder)
+    age, unchanged = (STILL_RUNNING, True) if is_running(folder) else age_of(name, folder)
     chosen = exercises[name] if locale is None else _translated(exercises[name], locale)
     result = check_folder(chosen, log_dir)
     return replace(result, age=age, unchanged=unchanged, is_brief=True)

@@ -6,7 +6,6 @@ import re
 import sys
 import tempfile
 import zipfile
-import zlib
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from html import escape
@@ -19,9 +18,11 @@ from tutor.classroom.answers import SUFFIXES, answers_in
 from tutor.classroom.hand_in_format import MANIFEST, MANIFEST_VERSION
 from tutor.classroom.rubric.reading import Rubric, lesson_number, load_rubric
 from tutor.classroom.student import packing
-from tutor.classroom.student.attempt import recover
+from tutor.classroom.student.attempt import is_running, recover
 from tutor.classroom.user_files import storable
+from tutor.disk import explaining_a_full_disk
 from tutor.errors import TutorError
+from tutor.logs.zips import unpack, zip_sources
 from tutor.text import printable
 from tutor.views.files import check_output, replacing
 
@@ -63,6 +64,7 @@ class HandIn:
         return f"<p><b>Hand in this file: {name}</b><br>{'<br>'.join(map(escape, lines))}</p>"
 
 
+@explaining_a_full_disk()
 def hand_in(
     lesson: int | None = None,
     *,
@@ -99,7 +101,7 @@ def hand_in(
     if not root.is_dir() and log_dir != "logs":
         raise TutorError(f"There is no folder {printable(str(root))}. Name the one of your logs.")
     for exercise in rules.exercises.values():
-        recover(packing.folder_of(exercise, root))
+        _make_ready(packing.folder_of(exercise, root))
     nameless = root.parent / storable(f"{'' if lesson is None else 'lesson-'}{label}.zip")
     prefix = re.sub(r'[\x00-\x1f<>:"/\\|?*]', "_", who["name"] or who["id"] or "")[:60]
     path = nameless.with_name(storable(f"{prefix}-") + nameless.name) if prefix else nameless
@@ -115,6 +117,15 @@ def hand_in(
 
         files.download(str(result.path))
     return result
+
+
+def _make_ready(folder: Path) -> None:
+    recover(folder)
+    if is_running(folder):
+        raise TutorError(
+            f"A cell is still writing the log of {printable(folder.name)}. "
+            "Wait until it ends, or stop it. Then hand in again."
+        )
 
 
 def _notebook(rules: Rubric, named: PathLike | None, root: Path, before: Path) -> Path | None:
@@ -195,10 +206,6 @@ def _about(notebook: Path | None, logs: list[Path], scratch: Path) -> str:
 
 
 def _unpack(path: Path, folder: Path) -> None:
-    try:
-        with zipfile.ZipFile(path) as archive:
-            archive.extractall(folder)
-    except (zipfile.BadZipFile, zlib.error, OSError, EOFError) as error:
-        raise TutorError(
-            printable(f"Cannot open your earlier hand-in {path}: {error}. Rename it and try again.")
-        ) from None
+    fix = "It is your earlier hand-in. Rename it, and try again."
+    with zip_sources(str(path), everything=True, whole_names=True, fix=fix) as sources:
+        unpack(sources, folder)

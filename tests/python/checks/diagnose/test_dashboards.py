@@ -151,9 +151,7 @@ def test_a_full_hparams_table(tmp_path, declared):
     assert not found(tmp_path, "hparams-differ")
 
 
-@pytest.mark.parametrize("binary", ["server", None], ids=["rust", "python"])
-def test_this_computers_loader_comes_first(tmp_path, monkeypatch, binary, snapshot):
-    monkeypatch.setattr("tensorboard_data_server.server_binary", lambda: binary)
+def test_our_boards_loader_comes_first(tmp_path, snapshot):
     shared = [histogram("kernel/histogram", [(0, 1, 1)], step // 3) for step in range(192)]
     write_events(tmp_path / "keras", scalar("epoch_loss", 1, 0), shared)
     write_events(tmp_path / "texts", [text("notes", "a", step) for step in range(20)])

@@ -4,9 +4,8 @@ import random
 
 import pytest
 
-from boards import eventually, get
+from boards import board_with, eventually, get
 from event_files import START_TIME, graph, histogram, legacy, restart, tensor, text, write_events
-from tutor import launch_board
 from tutor.checks.diagnose.loaders import PythonLoader, kept_by_rust
 from tutor.checks.diagnose.sampling import HISTOGRAMS_TAB, SAMPLE_SIZES
 from tutor.logs import load_log
@@ -31,8 +30,9 @@ def write_tangled_run(folder, rng):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("python_loader", [False, True])
-def test_the_same_points_remain(tmp_path, python_loader):
+@pytest.mark.parametrize("loader", ["python", "rust"])
+def test_the_same_points_remain(tmp_path, loader):
+    python_loader = loader == "python"
     for seed in range(120):
         write_tangled_run(tmp_path / f"run{seed}", random.Random(seed))
     expected, hidden = {}, 0
@@ -48,21 +48,17 @@ def test_the_same_points_remain(tmp_path, python_loader):
     write_events(tmp_path / "long", histograms, [text("t", "a", step) for step in range(120)])
     samples = {
         "histograms/histograms?tag=h": HISTOGRAMS_TAB,
-        "distributions/distributions?tag=h": SAMPLE_SIZES["histograms"][python_loader],
-        "text/text?tag=t": SAMPLE_SIZES["text"][python_loader],
+        "distributions/distributions?tag=h": SAMPLE_SIZES["histograms"][not python_loader],
+        "text/text?tag=t": SAMPLE_SIZES["text"][not python_loader],
     }
 
-    board = launch_board(tmp_path, python_loader=python_loader)
-
     def shown(run, tag):
-        points = get(board.port, f"/data/plugin/scalars/scalars?run={run}&tag={tag}") or []
+        points = get(url, f"data/plugin/scalars/scalars?run={run}&tag={tag}") or []
         return [point[1:] for point in points]
 
-    try:
+    with board_with(loader, tmp_path) as url:
         for (run, tag), points in expected.items():  # it loads in the background
             eventually(lambda: shown(run, tag) == points)  # noqa: B023
         for route, size in samples.items():
-            address = f"/data/plugin/{route}&run=long"
-            eventually(lambda: len(get(board.port, address) or []) == size)  # noqa: B023
-    finally:
-        board.stop()
+            address = f"data/plugin/{route}&run=long"
+            eventually(lambda: len(get(url, address) or []) == size)  # noqa: B023

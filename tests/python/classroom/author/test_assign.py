@@ -202,6 +202,62 @@ def test_a_rebuild_keeps_what_someone_changed(capsys):
     assert notebook in build_assignment("hw 1.md", "out", run=False, force=True)
 
 
+def test_an_editors_hidden_copies_are_not_handed_out():
+    write_source(".", SOURCE.replace("[start.txt", "[data, .settings, start.txt"))
+    hidden = [".ipynb_checkpoints/a-checkpoint.csv", ".RData", ".a.csv.swp", "a.csv~", "Thumbs.db"]
+    for name in [".settings", "data/a.csv", *(f"data/{name}" for name in hidden)]:
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
+        Path(name).write_text("answer")
+    build_assignment("hw 1.md", "out", run=False)
+    given = [name for name, data in files_of(Path("out/student")).items() if data == b"answer"]
+    assert given == ["python/.settings", "python/data/a.csv"]
+
+
+@pytest.mark.parametrize("change", [shutil.move, shutil.copy])
+def test_a_renamed_source_leaves_student_and_a_second_one_joins_it(change, capsys, monkeypatch):
+    Path("first").mkdir()
+    build_assignment(write_source("first"), "first/out", run=False)
+    monkeypatch.chdir(shutil.move("first", "moved"))
+    for suffix in (".md", ".yml"):
+        change(f"hw 1{suffix}", f"hw 2{suffix}")
+    build_assignment("hw 2.md", "out", run=False)
+    first = {"hw 1.ipynb", "hw 1.yml"} if change is shutil.copy else set()
+    expected = {"event_files.py", "start.txt", "hw 2.ipynb", "hw 2.yml", *first}
+    assert set(os.listdir("out/student/python")) == expected
+    assert Path("out/instructor/hw 1.yml").exists()
+    assert "hw 1." in capsys.readouterr().out
+
+
+def test_a_source_in_another_folder_is_not_taken_for_renamed():
+    Path("other").mkdir()
+    build_assignment(write_source("other"), "out", run=False)
+    shutil.rmtree("other")
+    build_assignment(write_source(".").rename("hw 2.md"), "out", rubric="hw 1.yml", run=False)
+    assert Path("out/student/python/hw 1.yml").exists()
+
+
+@pytest.mark.parametrize("written", range(11))
+def test_a_rebuild_that_was_interrupted_can_be_run_again(written, monkeypatch):
+    def build(word, folder="out"):
+        write_source(".", SOURCE.replace("Halving", word), RUBRIC.replace("Make", word))
+        build_assignment("hw 1.md", folder, run=False)
+
+    left = iter(range(written))
+
+    def interrupt(*arguments):
+        if next(left, None) is None:
+            raise KeyboardInterrupt
+        os.replace(*arguments)
+
+    build("First")
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(Path, "replace", interrupt)
+        build("Second")
+    build("Third")
+    build("Third", "fresh")
+    assert files_of(Path("out")) == files_of(Path("fresh"))
+
+
 def test_a_lessons_own_hand_in_gets_the_assignments_rubric():
     source = ROOT / "notebooks/source/01-graphs.md"
     build_assignment(source, "out", run=False, rubric=ROOT / "notebooks/rubrics/01.yml")

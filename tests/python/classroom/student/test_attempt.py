@@ -1,12 +1,16 @@
 """An exercise's last log survives a cell that fails."""
 
+import shutil
 import subprocess
 import sys
 
 import pytest
 
 import tutor
+from demos import posix_only
 from event_files import scalars, write_events
+from full_disk import run_without_room
+from tutor.disk import FREE_SPACE
 
 
 @pytest.fixture(autouse=True)
@@ -16,7 +20,7 @@ def solved(tmp_path, monkeypatch):
 
 
 def files(folder):
-    found = (path for path in folder.rglob("*") if path.is_file())
+    found = (path for path in folder.rglob("*") if path.is_file() and path.suffix != ".lock")
     return {path: (path.read_bytes(), path.stat().st_mtime_ns) for path in found}
 
 
@@ -71,3 +75,53 @@ def test_an_attempt_inside_another_is_refused(tmp_path):
 def test_only_a_folder_directly_in_the_logs_can_be_emptied(name):
     with pytest.raises(tutor.TutorError):
         tutor.attempt(name)
+
+
+OTHER_KERNEL = """
+import pathlib, sys, tutor
+with tutor.attempt("8.1"):
+    pathlib.Path("logs/8.1").mkdir()
+    pathlib.Path("logs/8.1/live").write_text("so far")
+    print("running", flush=True)
+    sys.stdin.read()
+"""
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("is_first", [False, True])
+def test_a_second_kernel_leaves_a_running_attempt_alone(tmp_path, is_first):
+    if is_first:
+        shutil.rmtree("logs")
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "-c", OTHER_KERNEL], **pipes) as other:
+        assert other.stdout.readline().strip() == b"running"
+        before = files(tmp_path)
+        assert "still writing" in str(tutor.check_exercise("8.1", "logs/8.1"))
+        with pytest.raises(tutor.TutorError, match="still writing the log of 8.1"):
+            tutor.hand_in(8)
+        with pytest.raises(tutor.TutorError, match="running already"), tutor.attempt("8.1"):
+            pass
+        assert files(tmp_path) == before
+    assert list(files(tmp_path)) == [tmp_path / "logs/8.1/live"]
+    assert "still writing" not in str(tutor.check_exercise("8.1", "logs/8.1"))
+
+
+WITHOUT_ROOM = {
+    "before": "fill_disk()\nwith tutor.attempt('8.1'): pass",
+    "during": """
+tutor.load_tensorflow()
+import tensorflow as tf
+with tutor.attempt('8.1'), tf.summary.create_file_writer('logs/8.1').as_default():
+    fill_disk()
+    tf.summary.scalar('loss', 1, 0)""",
+}
+
+
+@posix_only
+@pytest.mark.slow
+@pytest.mark.parametrize("when", WITHOUT_ROOM)
+def test_a_full_disk_is_named_and_costs_no_log(tmp_path, when):
+    before = files(tmp_path)
+    last = run_without_room(WITHOUT_ROOM[when], tmp_path, 10).strip().splitlines()[-1]
+    assert "TutorError" in last and last.endswith(": File too large. " + FREE_SPACE)
+    assert files(tmp_path) == before

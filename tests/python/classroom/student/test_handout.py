@@ -52,5 +52,5 @@ def test_the_command_says_what_was_new(tmp_path, capsys):
 def test_a_file_in_place_of_the_folder_is_a_clear_error(tmp_path, capsys):
     (tmp_path / "course").write_text("notes")
     assert main(["lessons", str(tmp_path / "course")]) == 2
-    assert "Cannot put the lessons in" in capsys.readouterr().err
+    assert "cannot be written: Not a directory" in capsys.readouterr().err
     assert (tmp_path / "course").read_text() == "notes"
