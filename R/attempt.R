@@ -24,7 +24,7 @@ attempt <- function(exercise, code, log_dir = "logs") {
   this <- with_tutor_errors(attempts$attempt(one_text(exercise), log_dir = one_path(log_dir)))
   with_tutor_errors(this$begin())
   finished <- FALSE
-  on.exit(cat(reticulate::py_capture_output(this$end(finished))))
+  on.exit(cat(reticulate::py_capture_output(with_tutor_errors(this$end(finished)))))
   withCallingHandlers(code, error = function(error) {
     if (!inherits(error, "tutor_error")) {
       with_tutor_errors(python_module("tutor.disk")$raise_if_full(conditionMessage(error)))

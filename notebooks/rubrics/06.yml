@@ -59,6 +59,8 @@ exercises:
         hint: Restore the whole tagger, and not just its step.
       - scalar: update_norm
         max: {below: 0.15}
+        # Without its slots, an optimizer moves too far, or like Adadelta too little.
+        mean: {above: {scalar: loss, of: mean, times: 0.18}}
         says: the optimizer's slots were restored
         hint: The weights move as they do with a new optimizer, as in section 7. Restore the whole tagger.
       - file: "checkpoints/*.index"

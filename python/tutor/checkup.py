@@ -9,7 +9,6 @@ import hashlib
 import json
 import os
 import re
-import shlex
 import shutil
 import subprocess
 import sys
@@ -22,6 +21,7 @@ from importlib.metadata import distributions
 from typing import Literal, NamedTuple
 
 from tutor import __version__, bundled
+from tutor.commands import quoted
 from tutor.text import count, printable
 
 TIMEOUT = 180  # seconds; TensorFlow's first import on a slow laptop takes a minute
@@ -143,7 +143,7 @@ def _data() -> SetupCheck:
     except (OSError, EOFError, ValueError, zlib.error) as error:
         fix = f"In a clone of tutor: {_install('--force-reinstall', '--no-deps', '.')}"
         if (bundled.ROOT / ".git").exists():
-            fix = _quoted("git", "-C", str(bundled.ROOT), "restore", "inst/extdata")
+            fix = quoted("git", "-C", str(bundled.ROOT), "restore", "inst/extdata")
         elif bundled.IN_R_PACKAGE:
             fix = _R_INSTALL
         why = getattr(error, "strerror", None) or error
@@ -167,7 +167,7 @@ def _jupyter() -> Iterator[SetupCheck]:
         return
     yield SetupCheck("Jupyter", "ok", jupyter)
     kernels = {name: kernel["spec"] for name, kernel in json.loads(said)["kernelspecs"].items()}
-    register = _quoted(sys.executable, "-m", "ipykernel", "install", "--user")
+    register = quoted(sys.executable, "-m", "ipykernel", "install", "--user")
     for name, kernel, fix in [
         ("Python kernel", "python3", register),
         ("R kernel", "ir", 'In R: install.packages("IRkernel"); IRkernel::installspec()'),
@@ -220,18 +220,12 @@ def _python(code: str) -> tuple[bool, str]:
 
 
 def _install(*words: str) -> str:
-    pip = _quoted(sys.executable, "-m", "pip", "install", *words)
+    pip = quoted(sys.executable, "-m", "pip", "install", *words)
     if any(distributions(name="pip")):
         return pip
     if shutil.which("uv"):
-        return _quoted("uv", "pip", "install", "--python", sys.executable, *words)
-    return f"{_quoted(sys.executable, '-m', 'ensurepip')} && {pip}"
-
-
-def _quoted(*words: str) -> str:
-    if os.name == "nt":  # cmd takes < and > for files, unless they are in quotes
-        return " ".join(f'"{word}"' if re.search("[ <>&]", word) else word for word in words)
-    return shlex.join(words)
+        return quoted("uv", "pip", "install", "--python", sys.executable, *words)
+    return f"{quoted(sys.executable, '-m', 'ensurepip')} && {pip}"
 
 
 def _numbers(version: str) -> list[int]:

@@ -1,9 +1,9 @@
 """Commands for the user to type, spelled so that they work where the user is."""
 
 import os
+import re
 import shlex
 import shutil
-import subprocess
 import sys
 from pathlib import Path
 
@@ -27,4 +27,6 @@ def doctor_command() -> str:
 
 
 def quoted(*words: str) -> str:
-    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+    if os.name == "nt":  # cmd takes < and > for files, unless they are in quotes
+        return " ".join(f'"{word}"' if re.search("[ <>&]", word) else word for word in words)
+    return shlex.join(words)

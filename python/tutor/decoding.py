@@ -14,13 +14,19 @@ SEPARATORS = "\t;|,"  # the comma is last, because names and numbers hold commas
 _SAMPLE_BYTES = 200_000
 
 
-def encoding_of(data: bytes) -> str:
-    """Text that is valid UTF-8 is UTF-8. For any other, this is chardet's guess."""
+def encoding_of(data: bytes, among: Sequence[str] = ()) -> str:
+    """Text that is valid UTF-8 is UTF-8. For any other, this is chardet's best guess.
+
+    `among` limits the guess to these encodings, of which the first is the default.
+    """
     if b"\0" not in data and data.decode(errors="ignore").encode() == data:
         return "utf-8"
     import chardet
 
-    return (chardet.detect(data[:_SAMPLE_BYTES])["encoding"] or "cp1252").lower()
+    guesses = chardet.detect_all(data[:_SAMPLE_BYTES], ignore_threshold=True)
+    names = [guess["encoding"].lower() for guess in guesses if guess["encoding"]]
+    allowed = [name for name in names if name in among or not among]
+    return [*allowed, *among, "cp1252"][0]
 
 
 def separator_of(lines: Sequence[str], top: int, name: str, choices: str = SEPARATORS) -> str:

@@ -27,7 +27,7 @@ def test_unicode_is_never_guessed_at(tmp_path_factory, text, encoding):
 def test_a_guess_is_told_with_the_option_that_overrules_it(tmp_path, name, encoding):
     (tmp_path / "a.csv").write_bytes(name.encode(encoding))
     said = []
-    assert read_text(tmp_path / "a.csv", "roster", None, said.append) == name
+    assert CsvReader(None, said.append).text(tmp_path / "a.csv", "roster") == name
     assert "--encoding" in said[0]
     assert read_text(tmp_path / "a.csv", "roster", "koi8-r", pytest.fail) != name
 

@@ -40,6 +40,10 @@ ALL_POINTS = "--samples_per_plugin=" + ",".join(f"{name}=10000000" for name in S
 _boards: dict[tuple[Path, tuple[str, ...]], "Board"] = {}  # the one used longest ago comes first
 
 
+class PortTaken(TutorError):
+    """Another program listens on the port."""
+
+
 class Board:
     """A running TensorBoard, with its `url`, `port` and `log_dir`. `stop()` ends it."""
 
@@ -57,6 +61,7 @@ class Board:
             "flags": [*flags, *FLAGS, *self._flags],
             # The embedding projector needs TensorFlow to read checkpoints.
             "needs_tensorflow": any(folder.rglob("projector_config.pbtxt")),
+            "parent_id": os.getpid(),
         }
         self._output = tempfile.TemporaryFile("a+b")  # noqa: SIM115 (a full pipe would block it)
         self._process = subprocess.Popen(
@@ -64,12 +69,11 @@ class Board:
             stdin=subprocess.PIPE,
             stdout=self._output,
             stderr=subprocess.STDOUT,
-            bufsize=0,
         )
         assert self._process.stdin
-        self._input = self._process.stdin
         try:
-            self._input.write(json.dumps(settings).encode() + b"\n")
+            with suppress(BrokenPipeError), self._process.stdin as pipe:  # it may have failed
+                pipe.write(json.dumps(settings).encode())
             self.url = self._wait_until_it_serves(timeout)
         except BaseException:
             self.stop()
@@ -82,7 +86,6 @@ class Board:
 
     def stop(self) -> None:
         """End TensorBoard."""
-        self._input.close()
         self._process.kill()
         self._process.wait()
         self._output.close()
@@ -111,9 +114,10 @@ class Board:
                     f"or run `{doctor_command()}`. It said:{self._last_words()}"
                 )
             time.sleep(0.05)
-        is_taken = "bind to port" in self._said()
-        fix = "Leave out the port" if is_taken else f"Run `{doctor_command()}`"
-        raise TutorError(f"TensorBoard failed to start. {fix}. It said:{self._last_words()}")
+        said = f"It said:{self._last_words()}"
+        if "bind to port" in self._said():
+            raise PortTaken(f"TensorBoard failed to start. Leave out the port. {said}")
+        raise TutorError(f"TensorBoard failed to start. Run `{doctor_command()}`. {said}")
 
     def _refresh(self, port: int, timeout: float) -> None:
         """TensorBoard never forgets what it has read, so any change to the files restarts it."""
@@ -121,10 +125,11 @@ class Board:
         if is_running and port in (0, self.port) and self._seen == _state(self.log_dir):
             return
         self.stop()
-        if is_running and port in (0, self.port):  # the frames of earlier cells stay alive
-            self._start(self.port, timeout, self._secret)
-        else:  # old frames may have sent the secret to whoever took the port
-            self._start(port, timeout, _new_secret())
+        if is_running and port in (0, self.port):
+            with suppress(PortTaken):  # the same address keeps the frames of earlier cells alive
+                return self._start(self.port, timeout, self._secret)
+        # While the board was down, old frames may have sent its secret to another program.
+        self._start(port, timeout, _new_secret())
 
 
 @explaining_a_full_disk()

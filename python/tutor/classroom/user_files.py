@@ -18,6 +18,7 @@ def read_text(
     what: str,
     encoding: str | None = None,
     say: Callable[[str], object] = _logger.warning,
+    fix: str = "Save it as UTF-8.",
 ) -> str:
     """`what` names the file in messages. `encoding` is for a file that is not Unicode."""
     name = printable(os.fspath(path))
@@ -34,19 +35,13 @@ def read_text(
     if not taken.startswith("utf"):
         taken = encoding or taken
         if not encoding:
-            say(
-                f"{name} is not Unicode, and was read as {taken}. If its letters look wrong, "
-                "save it as UTF-8, or name its encoding, as in: tutor grade --encoding cp1252"
-            )
+            say(f"{name} is not Unicode, and was read as {taken}. Do its letters look wrong? {fix}")
     try:
         text = data.decode(taken)
     except (UnicodeError, LookupError):
         text = "\0"
     if "\0" in text:
-        raise TutorError(
-            f"Cannot read {name} as {printable(taken)}. Save the {what} as UTF-8, or name its "
-            "encoding, as in: tutor grade --encoding cp1252"
-        )
+        raise TutorError(f"Cannot read the {what} {name} as {printable(taken)}. {fix}")
     text = text.lstrip("\ufeff").rstrip("\x1a").replace("\xa0", " ")
     return re.sub(r"(?m)^```\w*(?=\r?$)", "", text)  # what comes along when pasted from a page
 

@@ -18,9 +18,10 @@ ZIP_ERRORS = (
     *(zipfile.BadZipFile, zlib.error, EOFError, RuntimeError),
     *(OSError, ValueError, OverflowError),
 )
-# What Russian, Korean, Chinese and Japanese Windows write the names in a zip in, by chardet's
-# names for them. Western Windows has cp850.
+# What Western, Russian, Korean, Chinese and Japanese Windows write the names in a zip in, by
+# chardet's names. chardet 5 does not know cp850, and takes it for another Western encoding.
 _CODE_PAGES = {
+    **dict.fromkeys(["cp850", "iso-8859-1", "windows-1252", "windows-1254"], "cp850"),
     "ibm866": "cp866",
     **dict.fromkeys(["cp949", "euc-kr"], "cp949"),
     **dict.fromkeys(["gb18030", "gb2312"], "gb18030"),
@@ -58,7 +59,7 @@ def decoded_names(names: list[bytes]) -> list[str]:
         # The English rest of a path would outweigh a student's short name.
         parts = {part for name in legacy for part in _SLASH.split(name)}
         sample = b"\n".join(sorted(part for part in parts if not part.isascii()))
-        code_page = _CODE_PAGES.get(encoding_of(sample), "cp850")
+        code_page = _CODE_PAGES.get(encoding_of(sample, list(_CODE_PAGES)), "cp850")
         texts |= {name: name.decode(code_page, "replace") for name in legacy}
     return [composed(texts[name]) for name in names]
 

@@ -1,5 +1,6 @@
 """A zip of a log, within the limits. The reader reads it in place, and unpacks nothing."""
 
+import os
 import posixpath
 import shutil
 import zipfile
@@ -38,7 +39,8 @@ def zip_sources(
 def unpack(sources: Iterable[Source], folder: Path) -> None:
     """For a program that reads only folders. Call it inside `zip_sources`."""
     for source in sources:
-        target = folder / source.path.replace(":", "_")  # C: would leave the folder
+        # On Windows, C: would leave the folder.
+        target = folder / (source.path.replace(":", "_") if os.name == "nt" else source.path)
         with source.open() as packed, writing_to(folder, "Zip its files again, and try again."):
             target.parent.mkdir(parents=True, exist_ok=True)
             with target.open("wb") as unpacked:

@@ -16,6 +16,8 @@ from tutor.errors import TutorError
 from tutor.logs.manifests import MANIFEST_FORMAT, MANIFEST_NAME, MANIFEST_VERSION, read_manifest
 from tutor.training.flags import is_whole
 
+_PROFILES = "train/plugins/profile"
+
 
 class RunFolder:
     """What a run writes has the manifest's random id in its name. No other file is touched."""
@@ -107,5 +109,9 @@ class RunFolder:
             )
         time.sleep(max(wait, 0))
 
-    def profile_folder(self) -> Path:
-        return self.path / "train" / "plugins" / "profile" / f"tutor-{self.id}"
+    def new_profile_folder(self, first_step: int) -> Path:
+        """A resumed run has one for each part that was profiled."""
+        return self.path / _PROFILES / f"tutor-{self.id}-from-step-{first_step}"
+
+    def profile_folders(self) -> list[Path]:
+        return list((self.path / _PROFILES).glob(f"tutor-{self.id}*"))

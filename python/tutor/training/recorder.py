@@ -52,8 +52,9 @@ class Recorder:
         self._write_manifest(step=plan.step if in_place else 0)
         checkpoints.remove_after(folder, folder.manifest["step"])
         folder.cut_events(self._earlier, saved.state["events"] if saved and in_place else {})
-        if not in_place or plan.flags.profile:
-            shutil.rmtree(folder.profile_folder(), ignore_errors=True)
+        if not in_place:
+            for profile in folder.profile_folders():
+                shutil.rmtree(profile, ignore_errors=True)
         if saved and not in_place:
             folder.copy_events(saved.source, saved.state["events"])
             saved.copy_variables(self.new_checkpoint())

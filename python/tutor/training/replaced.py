@@ -23,7 +23,7 @@ def set_aside(folder: RunFolder, event_files: Iterable[str]) -> None:
     draft = folder.path / f"{folder.suffix}.part"  # a killed run's draft is used again
     files = [folder.path / name for name in (MANIFEST_NAME, *event_files)]
     files += [file for _, path in checkpoints.ours(folder) for file in path.iterdir()]
-    files += folder.profile_folder().glob("*")
+    files += [file for path in folder.profile_folders() for file in path.iterdir()]
     try:
         with zipfile.ZipFile(draft, "w", strict_timestamps=False) as archive:
             for file in files:

@@ -95,7 +95,7 @@ class TrainingRun:
             if self._recorder:
                 self._recorder.start(writers, tidy, function)
         if self._recorder and self.flags.profile:
-            self._profiler = Profiler(self.steps, self._folder.profile_folder())
+            self._profiler = Profiler(self.steps, self._folder.new_profile_folder(plan.step + 1))
             cleanup.callback(self._profiler.close)
             self._profiler.begin(self.steps.start)
         self._progress = Progress(self.steps.start, self.flags.max_steps)

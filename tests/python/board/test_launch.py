@@ -145,6 +145,23 @@ def test_a_board_that_was_down_comes_back_under_a_new_secret(log):
     assert urlsplit(launch_board(log).url).path != before
 
 
+def test_a_board_moves_if_its_port_is_taken_during_a_restart(log, monkeypatch):
+    board = launch_board(log)
+    before, stop = urlsplit(board.url), board.stop
+    with socket.socket() as other:
+
+        def stop_and_lose_the_port():
+            stop()
+            monkeypatch.undo()
+            other.bind(("127.0.0.1", before.port))
+            other.listen()
+
+        monkeypatch.setattr(board, "stop", stop_and_lose_the_port)
+        (log / "new").mkdir()
+        after = urlsplit(launch_board(log).url)
+    assert after.port != before.port and after.path != before.path
+
+
 def test_an_imitation_of_colabs_python_gets_the_whole_address(log, monkeypatch):
     shown = []
     output = SimpleNamespace(serve_kernel_port_as_iframe=lambda *a, **k: shown.append((a, k)))

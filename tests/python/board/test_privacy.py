@@ -17,7 +17,7 @@ pytestmark = pytest.mark.slow
 NOBODY = 65534
 # It loads its modules first, as this Python may lie in a folder that is closed to it.
 OTHER_ACCOUNT = f"""
-import contextlib, encodings.idna, glob, http.client, json, os, sys
+import contextlib, email.generator, encodings.idna, glob, http.client, json, os, sys
 folder, pids, ports, paths = json.loads(sys.argv[1])
 os.setgroups([]); os.setgid({NOBODY}); os.setuid({NOBODY})
 

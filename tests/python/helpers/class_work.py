@@ -13,7 +13,7 @@ from tutor.classroom.grading.console import Console
 from tutor.classroom.grading.grade import GradeOptions, grade
 
 RUBRIC = """\
-version: 1
+version: 2
 title: Falling losses
 exercises:
   9.1:

@@ -14,6 +14,15 @@ from event_files import graph, histogram, hparams, scalar, scalars, text, write_
 from lesson_forgery import constant_copies
 
 HAND_INS = ROOT / "tests/released/6e257af/lesson_hand_ins"
+CAUSES = {
+    "8.1": "folder-reused",
+    "8.2": "fixed-step",
+    "8.3": "missing-value",
+    "8.4": "mixed-labels",
+    "8.5": "default-writer",
+    "8.6": "two-writers",
+    "8.7": "seen-data",
+}
 
 
 def stored(lesson, folder):
@@ -58,6 +67,12 @@ def test_no_sentence_stands_in_for_a_cause_in_lesson_8(tmp_path):
 @pytest.mark.parametrize("lesson", range(1, 9))
 def test_the_same_hand_in_with_constants_earns_nothing(lesson, tmp_path):
     for log in stored(lesson, tmp_path):
+        if lesson == 3 and (log / "test").exists():
+            (log / "test").rename(log / "validation")
+        if lesson == 8:
+            (sentence,) = (log / "diagnosis").iterdir()
+            write_events(sentence.parent, text("cause", CAUSES[log.name], 0), name=sentence.name)
+        assert tutor.check_exercise(log.name, log).passed
         for name, forged in constant_copies(log, tmp_path / "forged" / log.name):
             assert not tutor.check_exercise(log.name, forged).passed, f"{log.name} with {name}"
 

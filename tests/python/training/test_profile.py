@@ -8,7 +8,7 @@ import zipfile
 import pytest
 
 from boards import listening, servers
-from demos import ROOT, assert_identical, finish, start, train
+from demos import ROOT, assert_identical, finish, snapshot, start, train
 
 pytestmark = pytest.mark.slow
 SERVE = """
@@ -45,3 +45,10 @@ def test_the_profile_tab_opens_the_trace(tmp_path, browser):
     assert not trace.exists()  # a rerun sets the trace aside, with the rest of its log
     with zipfile.ZipFile(next((tmp_path / "profiled").glob("*.zip"))) as kept:
         assert any(trace.name in name and "profile" in name for name in kept.namelist())
+
+
+def test_a_resumed_run_keeps_the_earlier_trace(tmp_path):
+    train(tmp_path, profile=True, max_steps=21)
+    before = snapshot(tmp_path / "train" / "plugins")
+    train(tmp_path, profile=True, resume=True, max_steps=42)
+    assert before and before.items() < snapshot(tmp_path / "train" / "plugins").items()

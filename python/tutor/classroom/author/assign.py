@@ -10,7 +10,7 @@ from typing import Any
 from tutor import bundled
 from tutor.arguments import PathLike, one_flag, one_path
 from tutor.classroom.author.assignment import Assignment, read_assignment
-from tutor.classroom.author.built import BuiltFolder
+from tutor.classroom.author.built import WITHDRAWN, BuiltFolder
 from tutor.classroom.author.gradescope import autograder_zip
 from tutor.classroom.author.trial import recorded_rubric, try_out, whole_rubric
 from tutor.classroom.lessons.choices import chosen_languages, notebook_text
@@ -77,8 +77,8 @@ def build_assignment(
             whole = try_out(assignment, languages, Path(scratch), _say)
         files = _files(assignment, whole, languages, format, address)
     written = folder.write(files)
-    for gone in folder.withdraw_renamed():
-        _say(f"{gone} is gone, so its files are taken out of student/. They stay in instructor/.")
+    if gone := folder.withdraw_renamed():
+        _say(f"These have no source any more, and moved to {root / WITHDRAWN}: {listing(gone)}")
     if not run:
         _say("Nothing was run, so the solutions and the starters are unchecked.")
     if _lacks_curves(whole):

@@ -11,6 +11,8 @@ from tutor.classroom.litter import is_litter
 from tutor.disk import writing_to
 from tutor.views.files import check_output, replacing
 
+WITHDRAWN = "instructor/withdrawn"
+
 
 class BuiltFolder:
     """A folder may hold several assignments. Each is known by the name of its source."""
@@ -33,7 +35,7 @@ class BuiltFolder:
         both = {name: [*old.get(name, []), *new.files.get(name, [])] for name in old | new.files}
         self.builds[self.source.stem] = Build(source, both)
         write_record(self.root, self.builds)
-        self._remove(self.source.stem, [name for name in old if name not in files])
+        self._take_out(self.source.stem, [name for name in old if name not in files], keep=False)
         for name, data in files.items():
             with replacing(self.root / name, binary=True) as file:
                 file.write(data)
@@ -42,16 +44,15 @@ class BuiltFolder:
         return [self.root / name for name in files]
 
     def withdraw_renamed(self) -> list[str]:
-        """Takes out of student/ each assignment whose source is gone from beside this one."""
+        """Moves out of student/ each assignment whose source is gone from beside this one."""
         withdrawn = []
         for assignment, build in self.builds.items():
             source = Path(build.source)
             is_beside = build.source and source.parent == Path(self._recorded_source()).parent
-            public = [name for name in build.files if name.startswith("student/")]
-            if is_beside and public and not self.source.with_name(source.name).exists():
-                self._remove(assignment, public)
+            if is_beside and not self.source.with_name(source.name).exists():
+                public = [name for name in build.files if name.startswith("student/")]
+                withdrawn += self._take_out(assignment, public, keep=True)
                 write_record(self.root, self.builds)
-                withdrawn.append(source.name)
         return withdrawn
 
     def others(self) -> list[str]:
@@ -66,17 +67,23 @@ class BuiltFolder:
         is_on_same_drive = source.anchor == root.anchor
         return Path(os.path.relpath(source, root) if is_on_same_drive else source).as_posix()
 
-    def _remove(self, assignment: str, names: list[str]) -> None:
-        """Leaves a file that someone has changed, or that another assignment has too."""
+    def _take_out(self, assignment: str, names: list[str], *, keep: bool) -> list[str]:
+        """Gives those that went. A file stays if it was changed, or is another assignment's too."""
+        gone = []
         for name in names:
             path = self.root / name
             owners = sum(name in build.files for build in self.builds.values())
             if owners == 1 and path.is_file() and self._is_as_built(name):
+                if keep:
+                    with replacing(self.root / WITHDRAWN / name, binary=True) as copy:
+                        copy.write(path.read_bytes())
                 with writing_to(path):
                     path.unlink()
                 with suppress(OSError):  # only an empty folder goes
                     path.parent.rmdir()
+                gone.append(name)
             del self.builds[assignment].files[name]
+        return gone
 
     def _may_replace(self, name: str, data: bytes, path: Path) -> bool:
         return self._is_as_built(name) or path.read_bytes() == data

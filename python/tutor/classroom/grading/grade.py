@@ -21,7 +21,6 @@ from tutor.classroom.grading.submissions import find_submissions
 from tutor.classroom.grading.tables import CsvReader
 from tutor.classroom.grading.workers import mark_all
 from tutor.classroom.rubric.reading import Rubric, lesson_number, load_rubric, parse_rubric
-from tutor.classroom.user_files import read_text
 from tutor.errors import TutorError
 from tutor.text import count, printable
 
@@ -151,6 +150,6 @@ def grade(options: GradeOptions, console: Console) -> tuple[Table, bool]:
 def _rubric(lesson: int | str | None, file: Path | None, reader: CsvReader) -> Rubric:
     if file is None:
         return load_rubric(lesson, None)
-    rubric = parse_rubric(read_text(file, "rubric", reader.encoding, reader.say), str(file))
+    rubric = parse_rubric(reader.text(file, "rubric"), str(file))
     rubric.require_whole()
     return rubric

@@ -53,9 +53,13 @@ class CsvReader:
     encoding: str | None = None
     say: Say = print
 
+    def text(self, path: PathLike, what: str) -> str:
+        fix = "Save it as UTF-8, or name its encoding with the option --encoding, such as cp1250."
+        return read_text(path, what, self.encoding, self.say, fix)
+
     def read(self, path: PathLike, what: str, is_header: Callable[[str], bool]) -> CsvFile:
         """The header is the row with the most cells that `is_header`. A title may stand above."""
-        text, name = read_text(path, what, self.encoding, self.say), printable(str(path))
+        text, name = self.text(path, what), printable(str(path))
         lines = re.split(r"\r\n?|\n", text)
         delimiter = separator_of(lines, _header_line(lines, is_header), name)
         rows = _rows(text, delimiter, name) or [TableRow(1, [])]

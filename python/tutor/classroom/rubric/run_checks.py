@@ -17,7 +17,6 @@ from tutor.classroom.rubric.conditions import ANYTHING, Place, read_condition, s
 from tutor.classroom.rubric.runs import in_runs, read_run_choice
 from tutor.logs import Run
 from tutor.patterns import matching
-from tutor.text import some
 
 
 def read_runs(fields: Fields) -> Criterion:
@@ -108,6 +107,6 @@ def read_inspect(fields: Fields) -> Criterion:
         found = ([*faults_in([f for f in seen if f.run in (None, *group)])] for group in groups)
         return min(found, key=len)
 
-    but = f" but {some(allowed, 3)}" if allowed else ""
+    but = f" but {', '.join(allowed)}" if allowed else ""
     what = ", ".join(codes) or f"no errors or warnings{but}"
     return Criterion(f"{choice.says}inspect_log() finds {what}", faults)

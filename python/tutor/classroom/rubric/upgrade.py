@@ -12,6 +12,7 @@ UNHEALTHY_IN_VERSION_1 = {
     *("not-event-file", "corrupt", "non-finite", "truncated", "empty-run", "steps-go-back"),
     *("stuck-step", "concurrent-writers", "not-learning", "not-shown"),
 }
+SAYS = "inspect_log() finds no fault in the files, the steps or the learning"
 
 
 def from_version_1(node: YamlNode) -> YamlNode:
@@ -19,21 +20,26 @@ def from_version_1(node: YamlNode) -> YamlNode:
     fields = {key.text(): value for key, value in node.entries()}
     for key in ("checks", "either"):
         if key in fields:
-            return _with_list(node, key, [from_version_1(item).raw for item in fields[key].items()])
+            return _with(node, key, [from_version_1(item) for item in fields[key].items()])
     if "inspect" in fields and fields["inspect"].texts() == ["healthy"]:
-        allowed = [item.raw for item in fields["allow"].items()] if "allow" in fields else []
-        others = [_text(code, node) for code in CODES if code not in UNHEALTHY_IN_VERSION_1]
-        return _with_list(node, "allow", allowed + others)
+        allowed = fields["allow"].items() if "allow" in fields else []
+        others = [code for code in CODES if code not in UNHEALTHY_IN_VERSION_1]
+        node = _with(node, "allow", [*allowed, *others])
+        return _with(node, "says", fields.get("says", SAYS))
     return node
 
 
-def _with_list(node: YamlNode, key: str, items: list[yaml.Node]) -> YamlNode:
-    """A copy in which `key` has these items. Its parts keep their places in the file."""
+def _with(node: YamlNode, key: str, value: object) -> YamlNode:
+    """A copy in which `key` has this value. What the file holds keeps its line, for messages."""
     start = node.raw.start_mark
-    pairs = [(name.raw, value.raw) for name, value in node.entries() if name.text() != key]
-    pairs.append((_text(key, node), yaml.SequenceNode("tag:yaml.org,2002:seq", items, start)))
+
+    def raw(part: object) -> yaml.Node:
+        if isinstance(part, YamlNode):
+            return part.raw
+        if isinstance(part, list):
+            return yaml.SequenceNode("tag:yaml.org,2002:seq", [raw(item) for item in part], start)
+        return yaml.ScalarNode("tag:yaml.org,2002:str", part, start)
+
+    pairs = [(name.raw, old.raw) for name, old in node.entries() if name.text() != key]
+    pairs.append((raw(key), raw(value)))
     return YamlNode(node.file, yaml.MappingNode(node.raw.tag, pairs, start))
-
-
-def _text(text: str, beside: YamlNode) -> yaml.Node:
-    return yaml.ScalarNode("tag:yaml.org,2002:str", text, beside.raw.start_mark)

@@ -225,6 +225,8 @@ def test_a_renamed_source_leaves_student_and_a_second_one_joins_it(change, capsy
     expected = {"event_files.py", "start.txt", "hw 2.ipynb", "hw 2.yml", *first}
     assert set(os.listdir("out/student/python")) == expected
     assert Path("out/instructor/hw 1.yml").exists()
+    moved = {Path(name).name for name in files_of(Path("out/instructor/withdrawn"))}
+    assert moved == {"hw 1.ipynb", "hw 1.yml"} - first
     assert "hw 1." in capsys.readouterr().out
 
 

@@ -50,7 +50,7 @@ def test_a_roster_as_people_save_it(tmp_path, text, encoding):
 def test_a_code_page_is_read_and_named(tmp_path, name, encoding):
     names, said = read(tmp_path, f"student\n{name}\n", encoding)
     assert names == [name]
-    assert f"{encoding.removeprefix('cp')}. If its letters look wrong" in said
+    assert f"{encoding.removeprefix('cp')}. Do its letters look wrong" in said
 
 
 def test_the_encoding_option_leaves_unicode_alone(tmp_path):

@@ -15,7 +15,7 @@ from tutor.classroom.grading.signs import Trace, as_one, common_sources, impossi
 from tutor.logs import load_log
 
 slow = pytest.mark.slow
-BY_HAND = RUBRIC.replace("version: 1", "version: 2") + (
+BY_HAND = RUBRIC + (
     "      - {by_hand: why, worth: 2}\n  essay:\n    checks:\n      - {by_hand: style, worth: 1}\n"
 )
 

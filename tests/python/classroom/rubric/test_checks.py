@@ -66,7 +66,7 @@ def work(tmp_path_factory):
 
 
 def result(work, check):
-    rubric = parse_rubric(f"version: 1\nexercises: {{x: {{checks: [{{{check}}}]}}}}", "r.yml")
+    rubric = parse_rubric(f"version: 2\nexercises: {{x: {{checks: [{{{check}}}]}}}}", "r.yml")
     return judge(rubric.exercises["x"], work)
 
 
