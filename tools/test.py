@@ -6,7 +6,8 @@ import time
 from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
-PYTEST = ["pytest", "-n2", "--dist=loadgroup", "--no-loadscope-reorder", "--durations=10"]
+# Three workers keep two cores busy, as a test often waits for a server or a kernel.
+PYTEST = ["pytest", "-n3", "--dist=loadgroup", "--no-loadscope-reorder", "--durations=10"]
 OLDEST = [sys.executable, "run.py", "--oldest", "exec"]
 # What a new version of TensorFlow, Keras or TensorBoard is most likely to break.
 ON_OLDEST = [
@@ -27,7 +28,7 @@ PARTS = {
     "pytest": [[*PYTEST, "-m", "not release"]],
 }
 RELEASE_PARTS = {
-    "installs": [[*PYTEST, "-m", "release"]],
+    "long": [[*PYTEST, "-m", "release"]],
     "oldest": [[*OLDEST, *PYTEST, *OLDEST_FILES]],
 }
 QUICK = [*PARTS["ruff"], *PARTS["layers"], *PARTS["mypy"], [*PYTEST, "-m", "not slow"]]

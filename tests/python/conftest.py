@@ -10,7 +10,7 @@ LONGEST = {"test_lessons", "test_trax", "test_site", "test_installs"}
 
 
 def pytest_make_parametrize_id(val, argname):
-    """Zipped bytes hold the time of day, and both workers must give a test the same name."""
+    """Zipped bytes hold the time of day, and all workers must give a test the same name."""
     return argname if isinstance(val, bytes) else None
 
 
@@ -18,7 +18,7 @@ def pytest_make_parametrize_id(val, argname):
 def pytest_collection_modifyitems(items):
     """A file's tests share fixtures, so they share a worker. The lessons share nothing.
 
-    The longest go first, so that neither worker waits for the other at the end.
+    The longest go first, so that no worker waits for another at the end.
     """
     items.sort(key=lambda item: item.path.stem not in LONGEST)
     for item in items:

@@ -141,6 +141,12 @@ def run_every_answer(lesson, language, folder):
     return tried
 
 
+def run_solved_notebook(lesson, language, folder):
+    with kernel(language, folder) as run:
+        for _, cell in sections(edition(lesson, language, solutions=True)):
+            run(cell.text, warns=cell.warns)
+
+
 def carry_on_after_a_restart(lesson, language, folder):
     """Starts a new kernel in a folder where the lesson was solved before.
 

@@ -1,4 +1,4 @@
-"""Every lesson, in the real Python and R kernels. One test each, as a run is too slow to repeat."""
+"""Every lesson, in the real Python and R kernels. A test checks much, as a run is slow."""
 
 import shutil
 
@@ -7,7 +7,7 @@ import pytest
 import tutor
 from lesson_claims import CLAIMS
 from lesson_forgery import constant_copies
-from lesson_harness import WHOLE, carry_on_after_a_restart, run_every_answer
+from lesson_harness import WHOLE, carry_on_after_a_restart, run_every_answer, run_solved_notebook
 from tutor.classroom.lessons.source import LANGUAGES, lesson_paths, read_lesson
 
 pytestmark = pytest.mark.slow
@@ -73,7 +73,13 @@ def test_lesson(path, tmp_path, snapshot):
     assert_constants_fail(lesson, logs, tmp_path / "forged")
     if lesson.number in CLAIMS:
         CLAIMS[lesson.number](logs / str(lesson.number))
-
-    for language in LANGUAGES if WHOLE else ["r" if lesson.number in (1, 5) else "python"]:
-        carry_on_after_a_restart(lesson, language, tmp_path / language)
     assert hints == snapshot
+
+
+@pytest.mark.release
+@pytest.mark.parametrize("path", lesson_paths(), ids=lambda path: path.stem)
+def test_a_student_carries_on_after_a_restart(path, tmp_path):
+    lesson = read_lesson(path)
+    for language in LANGUAGES if WHOLE else ["r" if lesson.number in (1, 5) else "python"]:
+        run_solved_notebook(lesson, language, tmp_path / language)
+        carry_on_after_a_restart(lesson, language, tmp_path / language)

@@ -18,6 +18,7 @@ sys.stdin.read()
 """
 
 
+@pytest.mark.release
 def test_the_profile_tab_opens_the_trace(tmp_path, browser):
     out, _ = finish(start("r", tmp_path / "profiled", profile=True, max_steps=21))
     assert "xprof" in out
