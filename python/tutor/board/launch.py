@@ -13,8 +13,11 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import deque
 from contextlib import suppress
 from pathlib import Path
+from threading import Thread
+from typing import IO
 from urllib.parse import urlsplit
 
 from tutor.arguments import PathLike, one_flag, one_number, one_path, one_whole
@@ -63,14 +66,16 @@ class Board:
             "needs_tensorflow": any(folder.rglob("projector_config.pbtxt")),
             "parent_id": os.getpid(),
         }
-        self._output = tempfile.TemporaryFile("a+b")  # noqa: SIM115 (a full pipe would block it)
         self._process = subprocess.Popen(
             [sys.executable, "-P", Path(__file__).with_name("server.py")],
             stdin=subprocess.PIPE,
-            stdout=self._output,
+            stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
         )
         assert self._process.stdin
+        self._lines: deque[bytes] = deque(maxlen=100)
+        self._reader = Thread(target=self._listen, args=[self._process.stdout], daemon=True)
+        self._reader.start()
         try:
             with suppress(BrokenPipeError), self._process.stdin as pipe:  # it may have failed
                 pipe.write(json.dumps(settings).encode())
@@ -88,16 +93,23 @@ class Board:
         """End TensorBoard."""
         self._process.kill()
         self._process.wait()
-        self._output.close()
+        self._reader.join(timeout=5)
         if self._copy:
             self._copy.cleanup()
 
     def _running(self) -> bool:
         return self._process.poll() is None
 
+    def _listen(self, output: IO[bytes]) -> None:
+        """Runs all the time, because a full pipe would block TensorBoard."""
+        with output:
+            for line in output:
+                self._lines.append(line)
+
     def _said(self) -> str:
-        self._output.seek(0)
-        return self._output.read().decode(errors="replace")
+        if not self._running():
+            self._reader.join(timeout=5)
+        return b"".join(self._lines).decode(errors="replace")
 
     def _last_words(self) -> str:
         lines = self._said().strip().splitlines()

@@ -53,8 +53,8 @@ def test_names_stay_text_and_numbered_ones_name_their_folder():
         ("points: 2", "folder: ../x", "line 6, column 13: name a folder inside"),
         ("9.10:", "9.1:", "line 11, column 3: '9.1' stands here a second time"),
         ("      - {scalar: answer, last: 63}\n", "", "line 12, .* at least one entry"),
-        ("version: 1\n", "", "line 1, column 1: a rubric needs the line 'version: 2'"),
-        ("version: 1", "version: 3\nnew: key", "line 1, column 10: .* Update tutor"),
+        ("version: 2\n", "", "line 1, column 1: a rubric needs the line 'version: 2'"),
+        ("version: 2", "version: 3\nnew: key", "line 1, column 10: .* Update tutor"),
         ("Falling", "Fall\x1bing", "line 2, column 12: remove this control character"),
     ],
 )
