@@ -57,6 +57,12 @@ as_utf8 <- function(x) {
   enc2utf8(x)
 }
 
+# The way back. In the C locale, only plain bytes open as a path, or equal what the user typed.
+as_native <- function(x) {
+  if (in_c_locale() && is.character(x)) Encoding(x) <- "unknown"
+  x
+}
+
 in_c_locale <- function() Sys.getlocale("LC_CTYPE") %in% c("C", "POSIX")
 
 is_number <- function(x, low = -Inf, high = Inf) {

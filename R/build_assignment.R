@@ -41,5 +41,5 @@ build_assignment <- function(source, dir, ..., run = TRUE, rubric = NULL, langua
     utils::flush.console()
   }
   written <- with_tutor_errors(do.call(module$build_for_r, c(show, arguments)))
-  invisible(vapply(written, reticulate::py_str, ""))
+  invisible(vapply(written, python_text, ""))
 }

@@ -13,5 +13,5 @@
 copy_demo <- function(dir) {
   dir <- one_path(dir)
   written <- with_tutor_errors(python_module("tutor.classroom.student.demo")$copy_demo(dir))
-  vapply(written, reticulate::py_str, character(1))
+  vapply(written, python_text, character(1))
 }

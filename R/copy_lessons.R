@@ -27,5 +27,5 @@ copy_lessons <- function(dir, language = NULL, solutions = FALSE, format = "ipyn
     locale = optional(locale, one_text)
   )
   module <- python_module("tutor.classroom.student.handout")
-  vapply(with_tutor_errors(do.call(module$copy_lessons, arguments)), reticulate::py_str, "")
+  vapply(with_tutor_errors(do.call(module$copy_lessons, arguments)), python_text, "")
 }

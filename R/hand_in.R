@@ -34,13 +34,13 @@ hand_in <- function(lesson = NULL, ..., name = NULL, id = NULL, log_dir = "logs"
   )
   module <- python_module("tutor.classroom.student.hand_in")
   result <- with_tutor_errors(do.call(module$hand_in, arguments))
-  path <- if (!is.null(result$path)) reticulate::py_str(result$path)
+  path <- if (!is.null(result$path)) python_text(result$path)
   structure(
     list(
       path = path, passed = unlist(result$passed), kept = as.character(result$kept),
       notebook = result$notebook
     ),
-    text = reticulate::py_repr(result), html = result$`_repr_html_`(), class = "tutor_hand_in"
+    text = python_text(result), html = result$`_repr_html_`(), class = "tutor_hand_in"
   )
 }
 

@@ -32,7 +32,7 @@ launch_board <- function(log_dir, ..., port = 0, timeout = 60, all_points = FALS
   )
   board <- structure(
     list(
-      url = server$url, port = server$port, log_dir = reticulate::py_str(server$log_dir),
+      url = server$url, port = server$port, log_dir = python_text(server$log_dir),
       stop = function() invisible(server$stop())
     ),
     class = "tutor_board"

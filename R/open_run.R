@@ -35,7 +35,7 @@ open_run <- function(flags) {
   parts <- sapply(names(run), function(name) run[[name]], simplify = FALSE)
   first <- run$steps$start
   parts$steps <- if (first <= run$flags$max_steps) first:run$flags$max_steps else integer()
-  parts$finish <- function() invisible(run$finish()$`_asdict`())
+  parts$finish <- function() invisible(lapply(run$finish()$`_asdict`(), as_native))
   structure(parts, python = run, class = "tutor_run")
 }
 

@@ -28,7 +28,7 @@ with_tutor_errors <- function(code) {
 
 as_tutor_error <- function(error) {
   reticulate::py_clear_last_error()
-  text <- reticulate::py_str(error)
+  text <- python_text(error)
   if (inherits(error, "python.builtin.ModuleNotFoundError")) {
     text <- paste0(
       "The Python that R chose (", reticulate::py_exe(), ") lacks a package: ", text,
@@ -73,3 +73,5 @@ start_python_in_utf8 <- function() {
   set(if (Sys.info()[["sysname"]] == "Darwin") "en_US.UTF-8" else "C.UTF-8")
   reticulate::py_available(initialize = TRUE)
 }
+
+python_text <- function(x) as_native(reticulate::py_str(x))

@@ -10,7 +10,7 @@ from_python <- function(name, arguments, tables) {
 # Gives a result its class, and puts what it shows into attributes.
 as_result <- function(result, class) {
   fields <- result[!names(result) %in% c("text", "html")]
-  structure(fields, text = result[["text"]], html = result[["html"]], class = class)
+  structure(fields, text = as_native(result[["text"]]), html = result[["html"]], class = class)
 }
 
 # Python sends each column as its type, its values, and where values are missing.
@@ -21,6 +21,6 @@ as_data_frame <- function(columns) {
     }
     values <- as.vector(unlist(column$values), column$type)
     values[as.integer(column$missing)] <- NA
-    values
+    as_native(values)
   }))
 }

@@ -36,9 +36,12 @@ def separator_of(lines: Sequence[str], top: int, name: str, choices: str = SEPAR
     """
     if declared := re.fullmatch(r"sep=([\t;|, ]).*", lines[0]):
         return declared[1]
-    possible = [each for each in choices if each in lines[top]] or [","]
-    if len(possible) == 1:
-        return possible[0]
+    line = re.sub(r"(?<=[,;|])[\t ]+", "", lines[top].strip(" ").removesuffix("\t"))  # padding
+    # The more frequent comes first. A comma between digits may be a decimal one.
+    counted = re.sub(r"(?<=\d),(?=\d)", "", line)
+    possible = sorted((each for each in choices if each in line), key=counted.count, reverse=True)
+    if len(possible) < 2:
+        return possible[0] if possible else ","
     sniffer = csv.Sniffer()
     sniffer.preferred = possible
     try:
@@ -47,5 +50,5 @@ def separator_of(lines: Sequence[str], top: int, name: str, choices: str = SEPAR
         first, second = possible[:2]
         raise TutorError(
             f"{printable(name)}, line {top + 1}: cannot tell whether {first!r} or {second!r} "
-            f"separates the cells. Say which in a new first line, such as: sep={second}"
+            f"separates the cells. Say which in a new first line, such as {f'sep={first}'!r}."
         ) from None

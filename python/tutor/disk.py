@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 from tutor.errors import TutorError
 from tutor.text import printable
@@ -17,6 +18,7 @@ _OTHER_FAULT = re.compile(
 )
 FREE_SPACE = "Free some disk space, and try again."
 CHOOSE_PLACE = "Choose a place that you may write to."
+cut_logs: set[Path] = set()  # the folders in which the Keras callback had to stop writing
 
 
 def no_room(error: object) -> str:

@@ -62,6 +62,9 @@ def test_what_a_spreadsheet_writes_is_read_back(tmp_path_factory, rows, separato
         ("name;Quiz, part 1\nA;1,5\nB;2\n", ["B", "2"]),
         ("name,Quiz; part 1\nA,1\nB,2\n", ["B", "2"]),
         ("One, Student;1\nTwo, Student;2\n", ["Two, Student", "2"]),
+        ("name,id,Section; room\nA,1,a; 1\n", ["A", "1", "a; 1"]),
+        ("name,id\t\nA,1\t\n", ["A", "1\t"]),
+        ("name,\tid\nA,\t1\n", ["A", "\t1"]),
         ("sep=,\nname,a;b\nA,c;d\n", ["A", "c;d"]),
     ],
 )
@@ -70,7 +73,7 @@ def test_a_first_row_with_two_possible_separators(tmp_path, text, last):
 
 
 def test_a_separator_that_cannot_be_told_is_asked_for(tmp_path):
-    with pytest.raises(TutorError, match="line 1: cannot tell .* sep=,"):
+    with pytest.raises(TutorError, match="line 1: cannot tell .*'sep=;'"):
         table(tmp_path, "name,id;x\nA\nB,1,2\nC;1;2\n")
 
 

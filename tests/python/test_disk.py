@@ -1,6 +1,9 @@
 """Each command that writes says so when the disk is full, and gives no other advice."""
 
 import errno
+import os
+import subprocess
+import sys
 
 import pytest
 
@@ -49,3 +52,14 @@ def test_excel_is_named_only_where_it_can_be_the_cause(tmp_path, name, reason, n
         raise OSError(errno.EIO, reason)
     assert ("Excel" in str(error.value)) == names_excel
     assert (tmp_path / name).read_text() == "before"
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs Linux's full device")
+def test_output_that_is_sent_to_a_full_disk(tmp_path):
+    write_events(tmp_path, scalars("loss", [3, 2, 1]))
+    with open("/dev/full", "w") as full:
+        command = [sys.executable, "-m", "tutor", "export", tmp_path]
+        result = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert result.returncode == 2
+    assert result.stderr.endswith(FREE_SPACE + "\n")

@@ -91,7 +91,8 @@ test_that("names that are not ASCII work in the C locale, which stays as it is",
     "library(tutor)",
     "log <- '로그'",
     "write_report(log, '보고서.html')",
-    "writeLines(read_log(log)$tag, useBytes = TRUE)",
+    "writeLines(read_log(log)$tag)",
+    "stopifnot(read_log(log)$tag == '손실', file.exists(copy_demo('é')))",
     "identical(settings(), before)"
   ))
   withr::local_envvar(LC_ALL = "C")

@@ -1,6 +1,7 @@
 """A Keras callback that logs each layer's weights, gradients and activations."""
 
 import warnings
+from pathlib import Path
 from typing import Any
 
 import keras
@@ -70,6 +71,7 @@ class SummariesCallback(keras.callbacks.Callback):
     def _stop_writing(self, error: Exception) -> None:
         """The model is worth more than its log."""
         self.can_write = False
+        disk.cut_logs.add(Path(self.log_dir).resolve())
         fault = disk.cannot_write(self.log_dir, error, disk.CHOOSE_PLACE)
         self._say(f"The log ends here, but the training goes on. {fault}")
 

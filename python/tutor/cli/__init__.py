@@ -55,10 +55,13 @@ def main(argv: list[str] | None = None) -> int:
 class _Pipe(io.FileIO):
     """Its reader may leave early, as in `tutor validate | head -1`. The exit status must hold."""
 
+    has_failed = False  # a failure is told once, and not again as Python ends
+
     def write(self, data: Any) -> int:
         try:
-            return super().write(data)
+            return len(data) if self.has_failed else super().write(data)
         except OSError as error:
+            self.has_failed = True
             if error.errno not in (errno.EPIPE, errno.EINVAL):  # the latter on Windows
                 raise
             return len(data)

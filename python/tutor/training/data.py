@@ -102,7 +102,7 @@ def _read_folder(folder: Path) -> list[Named]:
             return [(array, str(path)) for path in paths for array in read_csv(path)]
     raise TutorError(
         f"{folder} holds no data. It needs the four IDX files (such as train-images-idx3-ubyte), "
-        "or mnist.npz, or two CSV files with 'train' and 'test' in their names. Unpack any zip."
+        "or mnist.npz, or two CSV files such as my_train.csv and my_test.csv. Unpack any zip."
     )
 
 

@@ -46,8 +46,9 @@ def _lines(path: Path) -> tuple[pd.Series, str]:
         raise TutorError(f"{path} is a workbook or a zip. Save it as CSV, or unpack it.")
     text = content.decode(encoding_of(content), "replace").lstrip("\ufeff").rstrip("\x1a")
     every = text.replace("\0", "?").splitlines() or [""]
-    top = next((at for at, line in enumerate(every) if len(line) > 784), 0)  # below any title
-    sep = separator_of(every, top, str(path), SEPARATORS + " ")
+    wide_at = [at for at, line in enumerate(every) if len(line) > 784 and line[0] != "#"]
+    last = max(wide_at, default=0)  # the last row is no title and no header
+    sep = separator_of(every[: last + 1], last, str(path), SEPARATORS + " ")
     lines = pd.Series(["", *every], dtype=object)
     trimmed = lines.str.strip(f'{sep} "')
     wide = trimmed.map(lambda line: line.count(sep) > 100)

@@ -106,6 +106,13 @@ def write_if_absent(path: Path, text: str) -> bool:
     return True
 
 
+def remove_drafts(folder: Path) -> None:
+    """A writer that was killed outright leaves its draft."""
+    for draft in folder.rglob(".tutor-*.part"):
+        with suppress(OSError):
+            draft.unlink()
+
+
 def _is_stream(path: Path) -> bool:
     """Such as a pipe, which has nothing to lose and cannot be replaced."""
     return path.exists() and not path.is_file()

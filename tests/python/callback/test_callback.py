@@ -9,6 +9,7 @@ import pytest
 
 import tutor
 from demos import posix_only
+from event_files import scalars, write_events
 from full_disk import run_without_room
 from tutor.errors import TutorError
 
@@ -321,6 +322,14 @@ def test_a_full_disk_ends_the_log_and_not_the_training(tmp_path):
     assert said.count("epochs: 5") == 2, said
     assert said.count("The log ends here") == said.count("Free some disk space") == 2, said
     assert list(read(tmp_path / "first" / "train")["loss"]) == [0, 1]
+
+
+@posix_only
+def test_a_log_that_is_cut_short_does_not_replace_an_exercises_last_one(tmp_path):
+    earlier = write_events(tmp_path / "first", scalars("loss", [2, 1]))
+    code = f"with tutor.attempt('first', log_dir='.'): exec({FILLS_UP!r})"
+    assert "keeps its last log" in run_without_room(code, tmp_path, 10)
+    assert list((tmp_path / "first").iterdir()) == [earlier]
 
 
 def test_keras_on_another_back_end_is_refused(tmp_path, monkeypatch):

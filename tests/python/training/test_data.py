@@ -141,6 +141,8 @@ def test_csv(tmp_path, options):
         lambda text: text.replace("\n", ",\n", 2),
         lambda text: text.replace(",", "   "),
         lambda text: text.replace("\n", "\r"),
+        lambda text: "A long title, in words. " * 40 + "\n" + text.replace(",", ";"),
+        lambda text: "# " + text.replace(",", " ", 784),
     ],
 )
 @pytest.mark.parametrize("encoding", ["cp949", "utf-16"])

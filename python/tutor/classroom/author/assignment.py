@@ -139,4 +139,4 @@ def _files(source: Path, lesson: Lesson, rubric: Path) -> Iterator[tuple[str, Pa
 
 def _is_out_of_sight(name: str) -> bool:
     """Editors keep earlier versions in such files, as Jupyter does in .ipynb_checkpoints."""
-    return name.startswith((".", "#")) or name.endswith(("~", ".bak")) or is_litter(name)
+    return name.startswith((".", "#")) or name.lower().endswith(("~", ".bak")) or is_litter(name)

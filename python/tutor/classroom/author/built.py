@@ -9,7 +9,7 @@ from pathlib import Path
 from tutor.classroom.author.record import Build, read_record, write_record
 from tutor.classroom.litter import is_litter
 from tutor.disk import writing_to
-from tutor.views.files import check_output, replacing
+from tutor.views.files import check_output, remove_drafts, replacing
 
 WITHDRAWN = "instructor/withdrawn"
 
@@ -29,6 +29,7 @@ class BuiltFolder:
     def write(self, files: dict[str, bytes]) -> list[Path]:
         """Until all is written, the record knows both builds. So an interrupted one can go on."""
         self.check(files)
+        remove_drafts(self.root / "student")
         source = self._recorded_source()
         new = Build(source, {name: [_digest(data)] for name, data in files.items()})
         old = self.builds.get(self.source.stem, new).files

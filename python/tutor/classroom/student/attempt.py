@@ -9,7 +9,7 @@ from types import TracebackType
 
 import filelock
 
-from tutor.disk import raise_if_full, writing_to
+from tutor.disk import cut_logs, raise_if_full, writing_to
 from tutor.errors import TutorError
 from tutor.text import printable
 
@@ -32,18 +32,20 @@ class Attempt:
                     f"An attempt at {folder.name} is running already, in this notebook or in "
                     "another. Wait until it ends, or stop it."
                 ) from None
+            cut_logs.clear()
             _put_back(folder)
             _keep_spare(folder)
             shutil.rmtree(folder, ignore_errors=True)
             self._locked = on_error.pop_all()
 
     def end(self, finished: bool) -> None:
+        is_cut = any(log.is_relative_to(self.folder.resolve()) for log in cut_logs)
         with self._locked, writing_to(self.folder):
-            if finished:
+            if finished and not is_cut:
                 _discard_spare(self.folder)
             elif _put_back(self.folder):
-                name = self.folder.name
-                print(f"The cell did not finish, so exercise {name} keeps its last log.")
+                why = "The new log is cut short" if finished else "The cell did not finish"
+                print(f"{why}, so exercise {self.folder.name} keeps its last log.")
 
     def __enter__(self) -> None:
         self.begin()

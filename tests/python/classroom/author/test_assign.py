@@ -204,7 +204,14 @@ def test_a_rebuild_keeps_what_someone_changed(capsys):
 
 def test_an_editors_hidden_copies_are_not_handed_out():
     write_source(".", SOURCE.replace("[start.txt", "[data, .settings, start.txt"))
-    hidden = [".ipynb_checkpoints/a-checkpoint.csv", ".RData", ".a.csv.swp", "a.csv~", "Thumbs.db"]
+    hidden = [
+        ".ipynb_checkpoints/a-checkpoint.csv",
+        ".RData",
+        ".a.csv.swp",
+        "a.csv~",
+        "A.BAK",
+        "Thumbs.db",
+    ]
     for name in [".settings", "data/a.csv", *(f"data/{name}" for name in hidden)]:
         Path(name).parent.mkdir(parents=True, exist_ok=True)
         Path(name).write_text("answer")
@@ -255,6 +262,7 @@ def test_a_rebuild_that_was_interrupted_can_be_run_again(written, monkeypatch):
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(Path, "replace", interrupt)
         build("Second")
+    Path("out/student/python/.tutor-0123456789ab.part").write_text("left by kill -9")
     build("Third")
     build("Third", "fresh")
     assert files_of(Path("out")) == files_of(Path("fresh"))

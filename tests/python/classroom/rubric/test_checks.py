@@ -142,7 +142,12 @@ CASES = [
     ("same: [test, twin]", "atol: 1", "from_step: 50", "Neither log"),
     ("", "different: [train, test]", "different: [train, short]", "that both have are the same"),
     ("", "different: [test, twin]", "different: [test, nan]", "no tag in common"),
-    ("", "inspect: healthy, allow: [non-finite, projector]", "inspect: healthy", "non-finite in nan, cost"),
+    (
+        "",
+        "inspect: healthy, allow: [non-finite, projector]",
+        "inspect: healthy",
+        "non-finite in nan, cost",
+    ),
     ("inspect: [non-finite]", "run: nan", "run: test", "the findings are"),
     ("", "either: [{runs: x}, {runs: test}]", "either: [{runs: x}, {image: y}]", "no image y"),
 ]
