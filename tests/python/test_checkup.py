@@ -46,7 +46,7 @@ def test_the_command_with_no_packages_no_r_and_no_jupyter(bare_python, tmp_path)
     command = [bare_python, "-m", "tutor", "doctor"]
     result = subprocess.run(command, env=env, cwd=tmp_path, capture_output=True, text=True)
     assert (result.returncode, "Traceback" in result.stderr) == (1, False)
-    python = checkup._quoted(bare_python)
+    python = checkup.quoted(bare_python)
     assert (
         "problem TensorFlow: not installed\n"
         f"          Fix: {python} -m ensurepip && {python} -m pip install 'tensorflow>=2.20'\n"
