@@ -41,7 +41,8 @@ def servers(parent=None):
 
 def listening(processes):
     everyone = [*processes, *(child for p in processes for child in p.children(recursive=True))]
-    return [c.laddr for p in everyone for c in p.net_connections() if c.status == "LISTEN"]
+    pids = {process.pid for process in everyone}
+    return [c.laddr for c in psutil.net_connections() if c.pid in pids and c.status == "LISTEN"]
 
 
 def alive(process):
