@@ -6,6 +6,7 @@ The calls here work with chardet 5, which Colab has, and with later versions.
 import csv
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 
 from tutor.errors import TutorError
 from tutor.text import printable
@@ -19,8 +20,9 @@ def encoding_of(data: bytes, among: Sequence[str] = ()) -> str:
 
     `among` limits the guess to these encodings, of which the first is the default.
     """
-    if b"\0" not in data and data.decode(errors="ignore").encode() == data:
-        return "utf-8"
+    with suppress(UnicodeDecodeError):
+        if "\0" not in data.decode():  # UTF-16 can pass for UTF-8, but is full of zeros
+            return "utf-8"
     import chardet
 
     guesses = chardet.detect_all(data[:_SAMPLE_BYTES], ignore_threshold=True)

@@ -93,7 +93,6 @@ class Board:
         """End TensorBoard."""
         self._process.kill()
         self._process.wait()
-        self._reader.join(timeout=5)
         if self._copy:
             self._copy.cleanup()
 

@@ -20,6 +20,7 @@ class BuiltFolder:
     def __init__(self, root: Path, source: Path, inputs: list[Path], force: bool) -> None:
         self.root, self.source, self.inputs, self.force = root, source, inputs, force
         self.builds = read_record(root)
+        self._recorded_source = _path_from(root, source)
 
     def check(self, files: dict[str, bytes]) -> None:
         for name, data in files.items():
@@ -30,7 +31,7 @@ class BuiltFolder:
         """Until all is written, the record knows both builds. So an interrupted one can go on."""
         self.check(files)
         remove_drafts(self.root / "student")
-        source = self._recorded_source()
+        source = self._recorded_source
         new = Build(source, {name: [_digest(data)] for name, data in files.items()})
         old = self.builds.get(self.source.stem, new).files
         both = {name: [*old.get(name, []), *new.files.get(name, [])] for name in old | new.files}
@@ -49,7 +50,7 @@ class BuiltFolder:
         withdrawn = []
         for assignment, build in self.builds.items():
             source = Path(build.source)
-            is_beside = build.source and source.parent == Path(self._recorded_source()).parent
+            is_beside = build.source and source.parent == Path(self._recorded_source).parent
             if is_beside and not self.source.with_name(source.name).exists():
                 public = [name for name in build.files if name.startswith("student/")]
                 withdrawn += self._take_out(assignment, public, keep=True)
@@ -61,12 +62,6 @@ class BuiltFolder:
         paths = (path for path in sorted((self.root / "student").rglob("*")) if path.is_file())
         names = (p.relative_to(self.root).as_posix() for p in paths if not is_litter(p.name))
         return [name for name in names if name not in self.builds[self.source.stem].files]
-
-    def _recorded_source(self) -> str:
-        """From the built folder, so that the two can move together."""
-        source, root = self.source.parent.resolve() / self.source.name, self.root.resolve()
-        is_on_same_drive = source.anchor == root.anchor
-        return Path(os.path.relpath(source, root) if is_on_same_drive else source).as_posix()
 
     def _take_out(self, assignment: str, names: list[str], *, keep: bool) -> list[str]:
         """Gives those that went. A file stays if it was changed, or is another assignment's too."""
@@ -92,6 +87,13 @@ class BuiltFolder:
     def _is_as_built(self, name: str) -> bool:
         digest = _digest((self.root / name).read_bytes())
         return any(digest in build.files.get(name, []) for build in self.builds.values())
+
+
+def _path_from(root: Path, source: Path) -> str:
+    """Relative where it can be, so that the built folder and the source can move together."""
+    source, root = source.parent.resolve() / source.name, root.resolve()
+    is_on_same_drive = source.anchor == root.anchor
+    return Path(os.path.relpath(source, root) if is_on_same_drive else source).as_posix()
 
 
 def _digest(data: bytes) -> str:

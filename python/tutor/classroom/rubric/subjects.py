@@ -24,9 +24,8 @@ def read_check(node: YamlNode, *, is_choice: bool = False) -> Criterion:
     for key, _ in node.entries():
         if is_choice and key.text() in _OF_WHOLE_CHECKS:
             key.fail(f"'{key.text()}' cannot stand in a choice. Move it up, beside 'either'.")
-    subjects = _subjects()
-    subject = _subject_of(node, subjects)
-    read, own_keys = subjects[subject]
+    subject = _subject_of(node, _SUBJECTS)
+    read, own_keys = _SUBJECTS[subject]
     fields = node.fields([subject, *own_keys, *_COMMON], f"this {subject} check")
     check = read(fields)
     return replace(
@@ -89,21 +88,19 @@ def _read_by_hand(fields: Fields) -> Criterion:
     return Criterion(name, lambda work: ["it is marked by hand"], by_hand=name)
 
 
-def _subjects() -> Subjects:
-    compare = comparison_checks.read_comparison
-    return {
-        "runs": (run_checks.read_runs, ["count"]),
-        **{
-            kind: (partial(summary_checks.read_summary, kind), summary_checks.keys(kind))
-            for kind in measures.BY_KIND
-        },
-        "graph": (graph_checks.read_graph, runs.KEYS),
-        "hparams": (run_checks.read_hparams, [*runs.KEYS, "distinct"]),
-        "projector": (file_checks.read_projector, file_checks.PROJECTOR_MEASURES),
-        "file": (file_checks.read_file, ["count", "content"]),
-        "same": (partial(compare, "same"), comparison_checks.KEYS),
-        "different": (partial(compare, "different"), comparison_checks.KEYS),
-        "inspect": (run_checks.read_inspect, [*runs.KEYS, "allow"]),
-        "either": (_read_either, []),
-        "by_hand": (_read_by_hand, []),
-    }
+_SUBJECTS: Subjects = {
+    "runs": (run_checks.read_runs, ["count"]),
+    **{
+        kind: (partial(summary_checks.read_summary, kind), summary_checks.keys(kind))
+        for kind in measures.BY_KIND
+    },
+    "graph": (graph_checks.read_graph, runs.KEYS),
+    "hparams": (run_checks.read_hparams, [*runs.KEYS, "distinct"]),
+    "projector": (file_checks.read_projector, file_checks.PROJECTOR_MEASURES),
+    "file": (file_checks.read_file, ["count", "content"]),
+    "same": (partial(comparison_checks.read_comparison, "same"), comparison_checks.KEYS),
+    "different": (partial(comparison_checks.read_comparison, "different"), comparison_checks.KEYS),
+    "inspect": (run_checks.read_inspect, [*runs.KEYS, "allow"]),
+    "either": (_read_either, []),
+    "by_hand": (_read_by_hand, []),
+}
