@@ -30,6 +30,7 @@ class Exercise:
     withheld: float | None  # in the students' edition, the marks of the checks that it lacks
     key: YamlNode  # where it stands in the file
     names_folder: bool
+    solution: dict[str, list[str]]  # the tags that the solution writes, by run; empty if unknown
 
     @property
     def checks(self) -> list[Criterion]:
@@ -111,7 +112,8 @@ def parse_rubric(text: str, file: str) -> Rubric:
 
 def _exercise(key: YamlNode, node: YamlNode) -> Exercise:
     name = key.text()
-    fields = node.fields(["title", "points", "hint", "folder", "checks", "withheld"], "an exercise")
+    keys = ["title", "points", "hint", "folder", "checks", "withheld", "solution"]
+    fields = node.fields(keys, "an exercise")
     if "checks" not in fields and "withheld" not in fields:
         key.fail(f"exercise {name} needs 'checks:', with a list of checks under it.")
     items = fields["checks"].items() if "checks" in fields else []
@@ -130,7 +132,13 @@ def _exercise(key: YamlNode, node: YamlNode) -> Exercise:
         withheld,
         key,
         "folder" in fields,
+        _solution(fields),
     )
+
+
+def _solution(fields: Fields) -> dict[str, list[str]]:
+    runs = fields["solution"].entries() if "solution" in fields else []
+    return {run.text(): tags.texts() for run, tags in runs}
 
 
 def _points(fields: Fields, checks: list[Criterion], withheld: float) -> float:
