@@ -29,6 +29,8 @@ exercises:
         last: 40
         says: the result is 40
         hint: Check the numbers, and their order in the subtraction.
+    solution:
+      ".": [result]
   "1.2":
     title: Put a neuron in boxes
     hint: Run the exercise's cell first. It writes the log.
@@ -56,6 +58,8 @@ exercises:
         last: 9
         says: the result is still 9
         hint: Scopes change only names. Keep the numbers as they were, and return the square.
+    solution:
+      ".": [result]
   "1.3":
     title: Find two quiet mistakes
     hint: Run the exercise's cell first. It writes the log.
@@ -77,3 +81,5 @@ exercises:
         last: 70
         says: the result is 70
         hint: Keep the numbers as they were, and return worth.
+    solution:
+      ".": [result]

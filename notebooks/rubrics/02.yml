@@ -27,6 +27,9 @@ exercises:
         at: {0: 100, 15: {about: 275.9, within: 0.1}, 30: {about: 761.23, within: 0.1}}
         says: fast starts at 100, and grows by 7% a year
         hint: Keep the formula as it was. The fast account grows by 7% a year.
+    solution:
+      fast: [balance]
+      slow: [balance]
   "2.2":
     title: A narrowing histogram
     hint: Write a histogram summary inside the loop, as section 4 does.
@@ -47,6 +50,8 @@ exercises:
         stddev: {about: 0.2, within: 0.03}
         says: its standard deviation falls from 2 to 0.2
         hint: To give the noise the standard deviation s, multiply it by s.
+    solution:
+      ".": [values]
   "2.3":
     title: A picture from a row of numbers
     hint: Write an image summary inside the block, as section 5 does.
@@ -72,6 +77,8 @@ exercises:
         hint: >-
           The numbers were laid out column by column, as R's array() does. TensorFlow's reshape
           lays them out row by row.
+    solution:
+      ".": [fade]
   "2.4":
     title: Search for a learning rate
     hint: Run the exercise's cell first. It writes the log.
@@ -87,3 +94,8 @@ exercises:
         hint: >-
           A small rate moves x too little, and a large one moves it too far. Try between your two
           best rates, or work out which rate takes x from 0 to 3 in one step.
+    solution:
+      rate_0.1: [_hparams_/session_start_info, loss]
+      rate_0.3: [_hparams_/session_start_info, loss]
+      rate_0.5: [_hparams_/session_start_info, loss]
+      rate_0.7: [_hparams_/session_start_info, loss]

@@ -29,6 +29,13 @@ exercises:
         last: {about: 0, within: 0.000001}
         says: the values are the gradients of the cross entropy
         hint: Pass the gradients to variable_summaries as they are, without changing them.
+    solution:
+      ".":
+        [gradients/layer1/summaries/histogram, gradients/layer1/summaries/max,
+         gradients/layer1/summaries/mean, gradients/layer1/summaries/min,
+         gradients/layer1/summaries/stddev, gradients/layer2/summaries/histogram,
+         gradients/layer2/summaries/max, gradients/layer2/summaries/mean,
+         gradients/layer2/summaries/min, gradients/layer2/summaries/stddev]
   "3.2":
     title: Fast, and alive
     hint: Run the exercise's cell first. It writes the log.
@@ -61,6 +68,31 @@ exercises:
         values: {at_least: 3}
         says: the curve is that of a new network that learns
         hint: &real Call train() on a new network, and let it write the log.
+    solution:
+      train: &train_3_2
+        [accuracy, cross_entropy, layer1/Wx_plus_b/pre_activations, layer1/activations,
+         layer1/biases/summaries/histogram, layer1/biases/summaries/max,
+         layer1/biases/summaries/mean, layer1/biases/summaries/min, layer1/biases/summaries/stddev,
+         layer1/dead_units, layer1/weights/summaries/histogram, layer1/weights/summaries/max,
+         layer1/weights/summaries/mean, layer1/weights/summaries/min,
+         layer1/weights/summaries/stddev, layer2/Wx_plus_b/pre_activations, layer2/activations,
+         layer2/biases/summaries/histogram, layer2/biases/summaries/max,
+         layer2/biases/summaries/mean, layer2/biases/summaries/min, layer2/biases/summaries/stddev,
+         layer2/dead_units, layer2/weights/summaries/histogram, layer2/weights/summaries/max,
+         layer2/weights/summaries/mean, layer2/weights/summaries/min,
+         layer2/weights/summaries/stddev]
+      validation: &validation_3_2
+        [_hparams_/session_start_info, accuracy, cross_entropy, layer1/Wx_plus_b/pre_activations,
+         layer1/activations, layer1/biases/summaries/histogram, layer1/biases/summaries/max,
+         layer1/biases/summaries/mean, layer1/biases/summaries/min, layer1/biases/summaries/stddev,
+         layer1/dead_units, layer1/weights/summaries/histogram, layer1/weights/summaries/max,
+         layer1/weights/summaries/mean, layer1/weights/summaries/min,
+         layer1/weights/summaries/stddev, layer2/Wx_plus_b/pre_activations, layer2/activations,
+         layer2/biases/summaries/histogram, layer2/biases/summaries/max,
+         layer2/biases/summaries/mean, layer2/biases/summaries/min, layer2/biases/summaries/stddev,
+         layer2/dead_units, layer2/weights/summaries/histogram, layer2/weights/summaries/max,
+         layer2/weights/summaries/mean, layer2/weights/summaries/min,
+         layer2/weights/summaries/stddev]
   "3.3":
     title: Stop in time
     hint: Run the exercise's cell first. It writes the log.
@@ -87,6 +119,9 @@ exercises:
         last: {above: 0.7}
         says: the curve is that of a new network that learns from 200 images
         hint: *real
+    solution:
+      train: *train_3_2
+      validation: *validation_3_2
   "3.4":
     title: A third layer
     hint: Run the exercise's cell first. It writes the log.
@@ -125,3 +160,38 @@ exercises:
         multiple_of: 0.0001
         says: the validation accuracy rises from guessing to 85% or more
         hint: Keep the learning rate as it was, and train for 75 steps or more.
+    solution:
+      train:
+        [accuracy, cross_entropy, layer1/Wx_plus_b/pre_activations, layer1/activations,
+         layer1/biases/summaries/histogram, layer1/biases/summaries/max,
+         layer1/biases/summaries/mean, layer1/biases/summaries/min, layer1/biases/summaries/stddev,
+         layer1/dead_units, layer1/weights/summaries/histogram, layer1/weights/summaries/max,
+         layer1/weights/summaries/mean, layer1/weights/summaries/min,
+         layer1/weights/summaries/stddev, layer2/Wx_plus_b/pre_activations, layer2/activations,
+         layer2/biases/summaries/histogram, layer2/biases/summaries/max,
+         layer2/biases/summaries/mean, layer2/biases/summaries/min, layer2/biases/summaries/stddev,
+         layer2/dead_units, layer2/weights/summaries/histogram, layer2/weights/summaries/max,
+         layer2/weights/summaries/mean, layer2/weights/summaries/min,
+         layer2/weights/summaries/stddev, layer3/Wx_plus_b/pre_activations, layer3/activations,
+         layer3/biases/summaries/histogram, layer3/biases/summaries/max,
+         layer3/biases/summaries/mean, layer3/biases/summaries/min, layer3/biases/summaries/stddev,
+         layer3/dead_units, layer3/weights/summaries/histogram, layer3/weights/summaries/max,
+         layer3/weights/summaries/mean, layer3/weights/summaries/min,
+         layer3/weights/summaries/stddev]
+      validation:
+        [_hparams_/session_start_info, accuracy, cross_entropy, layer1/Wx_plus_b/pre_activations,
+         layer1/activations, layer1/biases/summaries/histogram, layer1/biases/summaries/max,
+         layer1/biases/summaries/mean, layer1/biases/summaries/min, layer1/biases/summaries/stddev,
+         layer1/dead_units, layer1/weights/summaries/histogram, layer1/weights/summaries/max,
+         layer1/weights/summaries/mean, layer1/weights/summaries/min,
+         layer1/weights/summaries/stddev, layer2/Wx_plus_b/pre_activations, layer2/activations,
+         layer2/biases/summaries/histogram, layer2/biases/summaries/max,
+         layer2/biases/summaries/mean, layer2/biases/summaries/min, layer2/biases/summaries/stddev,
+         layer2/dead_units, layer2/weights/summaries/histogram, layer2/weights/summaries/max,
+         layer2/weights/summaries/mean, layer2/weights/summaries/min,
+         layer2/weights/summaries/stddev, layer3/Wx_plus_b/pre_activations, layer3/activations,
+         layer3/biases/summaries/histogram, layer3/biases/summaries/max,
+         layer3/biases/summaries/mean, layer3/biases/summaries/min, layer3/biases/summaries/stddev,
+         layer3/dead_units, layer3/weights/summaries/histogram, layer3/weights/summaries/max,
+         layer3/weights/summaries/mean, layer3/weights/summaries/min,
+         layer3/weights/summaries/stddev]

@@ -20,6 +20,10 @@ exercises:
         turns: {at_least: 2}
         says: the loss falls as it does when every step gets a new batch
         hint: The loss falls too well, because every step gets the same batch. Put the step in the seed.
+    solution:
+      again: [input, train/loss]
+      first: [input, train/loss]
+      seed_1: [input, train/loss]
   "4.2":
     title: One bug for each level
     hint: Run the exercise's cell first. It writes the log.
@@ -42,6 +46,9 @@ exercises:
         hint: >-
           Look at the port's digits in TensorBoard. Pixels are stored row by row, so reshape in
           that order: NumPy's default, or array_reshape() in R.
+    solution:
+      original: [input, train/loss]
+      port: [input, train/loss]
   "4.3":
     title: Two bugs in the arithmetic
     hint: Run the exercise's cell first. It writes the log.
@@ -62,6 +69,9 @@ exercises:
         hint: >-
           Divide one loss by the other at step 1. The cross entropy adds up each image's ten terms,
           which lie along axis 1, and then takes the mean over the images.
+    solution:
+      original: [input, train/loss]
+      port: [input, train/loss]
   "4.4":
     title: Translate a blog post
     hint: Run the exercise's cell first. It writes the log.
@@ -85,3 +95,5 @@ exercises:
         hint: >-
           Step 1 is right, so the gradient differs. Compute the penalty with TensorFlow's ops, so
           that the tape sees it.
+    solution:
+      ".": [input, train/loss]

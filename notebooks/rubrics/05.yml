@@ -31,6 +31,9 @@ exercises:
         ratio: {below: 0.95}
         says: the test run holds the loss on the test digits
         hint: Log test_loss. The variable loss belongs to the last training batch.
+    solution:
+      test: [loss]
+      train: [loss]
   "5.2":
     title: Repair a call to fit()
     hint: Put Keras's TensorBoard callback in the list, and give it the folder logs/5.2.
@@ -59,6 +62,12 @@ exercises:
           - {run: train, scalar: batch_loss, points: 150, step_gap: 1, values: {at_least: 10}}
         says: batch_loss is logged at every tenth batch
         hint: Set the callback's update_freq to 10.
+    solution:
+      train:
+        [batch_accuracy, batch_loss, epoch_accuracy, epoch_learning_rate, epoch_loss,
+         model/hidden/bias/histogram, model/hidden/kernel/histogram, model/logits/bias/histogram,
+         model/logits/kernel/histogram]
+      validation: [epoch_accuracy, epoch_loss]
   "5.3":
     title: A callback for every batch
     hint: In on_train_batch_end, make the writer the default and log the scalar weight_norm.
@@ -80,3 +89,5 @@ exercises:
         values: {at_least: 90}
         says: weight_norm is the norm of the hidden layer's weights, which grows as it learns
         hint: Log the norm that the line above computes.
+    solution:
+      ".": [weight_norm]

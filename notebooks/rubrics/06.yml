@@ -18,6 +18,8 @@ exercises:
         multiple_of: 0.002976190476 # one of the 336 digits
         says: accuracy is that of the restored tagger on the missing digits alone
         hint: Take the masked mean of correct, with only the erased digits in the mask.
+    solution:
+      ".": [accuracy, missing]
   "6.2":
     title: Go back in time
     hint: Log the image mistakes and the scalar mistake_count in logs/6.2, once for each checkpoint.
@@ -40,6 +42,8 @@ exercises:
         multiple_of: 1
         says: mistake_count is the number of mistakes, and falls from checkpoint to checkpoint
         hint: Compute the matrix after restoring, and take its sum once the diagonal is zero.
+    solution:
+      ".": [mistake_count, mistakes]
   "6.3":
     title: Resume once more
     hint: Restore the latest checkpoint in work/6/second, and train for 20 steps into logs/6.3.
@@ -67,3 +71,5 @@ exercises:
         content: {contains: optimizer}
         says: checkpoints/ holds a checkpoint with the optimizer in it
         hint: Give a CheckpointManager the whole tagger and logs/6.3/checkpoints, and call its save.
+    solution:
+      ".": [gradient_norm, loss, update_norm]

@@ -16,6 +16,8 @@ exercises:
         hint: >-
           A crop stays the same if it is cached, or if it gets the same seed again. See the table
           in section 2 for where cache and enumerate belong.
+    solution:
+      ".": [ink]
   "7.2":
     title: A loss that doubles
     hint: Train for five steps into logs/7.2/one and logs/7.2/two.
@@ -45,6 +47,9 @@ exercises:
         hint: >-
           The replicas' losses are added up. Divide by the size of the global batch, which is the
           same however many replicas share it.
+    solution:
+      one: [loss]
+      two: [loss]
   "7.3":
     title: Pack the data for shared storage
     hint: Log the scalar pages and the image first_page in logs/7.3.
@@ -63,3 +68,5 @@ exercises:
         pixels: {"0,0": 0}
         says: first_page is a whole page of digits
         hint: Keep the stage that decodes each record.
+    solution:
+      ".": [first_page, pages]

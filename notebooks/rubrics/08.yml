@@ -39,6 +39,10 @@ exercises:
         hint: >-
           Your repair works, but the cause is another one. How many writers were open at the same
           time, and where did each one write?
+    solution:
+      diagnosis: [cause]
+      fast: [loss]
+      slow: [loss]
   "8.2":
     title: No curve
     hint: Log loss at each of the steps 1 to 100.
@@ -66,6 +70,9 @@ exercises:
         hint: >-
           Your repair works, but the cause is another one. All 100 values were in the log. Where on
           the horizontal axis did they lie?
+    solution:
+      ".": [loss]
+      diagnosis: [cause]
   "8.3":
     title: The curve that stops
     hint: Log loss at each of the steps 1 to 100.
@@ -95,6 +102,9 @@ exercises:
         hint: >-
           Your repair works, but the cause is another one. Did the loss grow before it stopped, or
           did it stop with no warning?
+    solution:
+      ".": [loss]
+      diagnosis: [cause]
   "8.4":
     title: The model that will not learn
     hint: Log loss at each of the steps 1 to 100.
@@ -118,6 +128,9 @@ exercises:
         hint: >-
           Your repair works, but the cause is another one. The same model now learns at the same
           rate. What did you change?
+    solution:
+      ".": [loss]
+      diagnosis: [cause]
   "8.5":
     title: The run with nothing in it
     hint: &default A summary goes to the default writer. Is there one?
@@ -135,6 +148,9 @@ exercises:
         hint: >-
           Your repair works, but the cause is another one. The old code did close its writer. Did
           that writer ever receive a summary?
+    solution:
+      ".": [loss]
+      diagnosis: [cause]
   "8.6":
     title: Two curves in one
     hint: Give each writer a folder of its own.
@@ -164,6 +180,10 @@ exercises:
         hint: >-
           Your repair works, but the cause is another one. There was only one training. How many
           writers were open during it?
+    solution:
+      diagnosis: [cause]
+      test: [accuracy]
+      train: [accuracy]
   "8.7":
     title: Too good to be true
     hint: &tenth Log test_accuracy at every tenth step.
@@ -191,3 +211,6 @@ exercises:
         hint: >-
           Your repair works, but the cause is another one. The training did not change. What was
           wrong with the measurement?
+    solution:
+      ".": [test_accuracy]
+      diagnosis: [cause]

@@ -28,6 +28,54 @@ exercises:
         values: {at_least: 2}
         says: the training loss falls
         hint: Call train() on a new model, and let it write the log.
+    solution:
+      train: &train_9_1
+        [accuracy, conv1/activations/dead_units, conv1/activations/summaries/histogram,
+         conv1/activations/summaries/max, conv1/activations/summaries/mean,
+         conv1/activations/summaries/min, conv1/activations/summaries/stddev,
+         conv1/gradients/bias/summaries/histogram, conv1/gradients/bias/summaries/max,
+         conv1/gradients/bias/summaries/mean, conv1/gradients/bias/summaries/min,
+         conv1/gradients/bias/summaries/stddev, conv1/gradients/kernel/summaries/histogram,
+         conv1/gradients/kernel/summaries/max, conv1/gradients/kernel/summaries/mean,
+         conv1/gradients/kernel/summaries/min, conv1/gradients/kernel/summaries/stddev,
+         conv1/weights/bias/summaries/histogram, conv1/weights/bias/summaries/max,
+         conv1/weights/bias/summaries/mean, conv1/weights/bias/summaries/min,
+         conv1/weights/bias/summaries/stddev, conv1/weights/kernel/summaries/histogram,
+         conv1/weights/kernel/summaries/max, conv1/weights/kernel/summaries/mean,
+         conv1/weights/kernel/summaries/min, conv1/weights/kernel/summaries/stddev,
+         conv2/activations/dead_units, conv2/activations/summaries/histogram,
+         conv2/activations/summaries/max, conv2/activations/summaries/mean,
+         conv2/activations/summaries/min, conv2/activations/summaries/stddev,
+         conv2/gradients/bias/summaries/histogram, conv2/gradients/bias/summaries/max,
+         conv2/gradients/bias/summaries/mean, conv2/gradients/bias/summaries/min,
+         conv2/gradients/bias/summaries/stddev, conv2/gradients/kernel/summaries/histogram,
+         conv2/gradients/kernel/summaries/max, conv2/gradients/kernel/summaries/mean,
+         conv2/gradients/kernel/summaries/min, conv2/gradients/kernel/summaries/stddev,
+         conv2/weights/bias/summaries/histogram, conv2/weights/bias/summaries/max,
+         conv2/weights/bias/summaries/mean, conv2/weights/bias/summaries/min,
+         conv2/weights/bias/summaries/stddev, conv2/weights/kernel/summaries/histogram,
+         conv2/weights/kernel/summaries/max, conv2/weights/kernel/summaries/mean,
+         conv2/weights/kernel/summaries/min, conv2/weights/kernel/summaries/stddev,
+         flatten/activations/summaries/histogram, flatten/activations/summaries/max,
+         flatten/activations/summaries/mean, flatten/activations/summaries/min,
+         flatten/activations/summaries/stddev, logits/activations/summaries/histogram,
+         logits/activations/summaries/max, logits/activations/summaries/mean,
+         logits/activations/summaries/min, logits/activations/summaries/stddev,
+         logits/gradients/bias/summaries/histogram, logits/gradients/bias/summaries/max,
+         logits/gradients/bias/summaries/mean, logits/gradients/bias/summaries/min,
+         logits/gradients/bias/summaries/stddev, logits/gradients/kernel/summaries/histogram,
+         logits/gradients/kernel/summaries/max, logits/gradients/kernel/summaries/mean,
+         logits/gradients/kernel/summaries/min, logits/gradients/kernel/summaries/stddev,
+         logits/weights/bias/summaries/histogram, logits/weights/bias/summaries/max,
+         logits/weights/bias/summaries/mean, logits/weights/bias/summaries/min,
+         logits/weights/bias/summaries/stddev, logits/weights/kernel/summaries/histogram,
+         logits/weights/kernel/summaries/max, logits/weights/kernel/summaries/mean,
+         logits/weights/kernel/summaries/min, logits/weights/kernel/summaries/stddev, loss,
+         pool/activations/summaries/histogram, pool/activations/summaries/max,
+         pool/activations/summaries/mean, pool/activations/summaries/min,
+         pool/activations/summaries/stddev, progress/error_ratio, progress/prediction_spread,
+         progress/weights_moved, "set-up"]
+      validation: [accuracy, loss]
   "9.2":
     title: Make a port the same
     hint: Run the exercise's cell first. It writes the log.
@@ -53,6 +101,11 @@ exercises:
       - same: [original, port]
         says: the two logs have the same values
         hint: The layers agree. Now compare the seed, the loss and the optimizer.
+    solution:
+      original/train: *train_9_1
+      original/validation: [accuracy, loss]
+      port/train: *train_9_1
+      port/validation: [accuracy, loss]
   "9.3":
     title: Change the demo
     hint: Run the exercise's cell first. It writes the log.
@@ -80,3 +133,22 @@ exercises:
         change: {above: 0}
         says: the test accuracy rises to 60% or more
         hint: Change only the network, and keep the flags as they were.
+    solution:
+      test: &test_9_3
+        [accuracy/accuracy, cross_entropy/cross_entropy, dropout/dropout_keep_probability,
+         extra/Wx_plus_b/pre_activations, extra/activations, extra/biases/summaries/histogram,
+         extra/biases/summaries/max, extra/biases/summaries/mean, extra/biases/summaries/min,
+         extra/biases/summaries/stddev, extra/weights/summaries/histogram,
+         extra/weights/summaries/max, extra/weights/summaries/mean, extra/weights/summaries/min,
+         extra/weights/summaries/stddev, input_reshape/input, layer1/Wx_plus_b/pre_activations,
+         layer1/activations, layer1/biases/summaries/histogram, layer1/biases/summaries/max,
+         layer1/biases/summaries/mean, layer1/biases/summaries/min, layer1/biases/summaries/stddev,
+         layer1/weights/summaries/histogram, layer1/weights/summaries/max,
+         layer1/weights/summaries/mean, layer1/weights/summaries/min,
+         layer1/weights/summaries/stddev, layer2/Wx_plus_b/pre_activations, layer2/activations,
+         layer2/biases/summaries/histogram, layer2/biases/summaries/max,
+         layer2/biases/summaries/mean, layer2/biases/summaries/min, layer2/biases/summaries/stddev,
+         layer2/weights/summaries/histogram, layer2/weights/summaries/max,
+         layer2/weights/summaries/mean, layer2/weights/summaries/min,
+         layer2/weights/summaries/stddev]
+      train: *test_9_3
