@@ -8,7 +8,10 @@ import tutor
 from lesson_claims import CLAIMS
 from lesson_forgery import constant_copies
 from lesson_harness import WHOLE, carry_on_after_a_restart, run_every_answer, run_solved_notebook
+from tutor.classroom.grading.flags import flags_of
 from tutor.classroom.lessons.source import LANGUAGES, lesson_paths, read_lesson
+from tutor.classroom.rubric.reading import load_rubric
+from tutor.logs import load_log
 
 pytestmark = pytest.mark.slow
 
@@ -39,6 +42,30 @@ def assert_full_marks(lesson, root):
     assert list(grades.score == grades.max_score) == [True, True], grades.to_string()
 
 
+def assert_solutions_are_recorded(lesson, root):
+    again = f"Run: python3 run.py exec python tools/record_solutions.py {lesson.number}"
+    for name, exercise in load_rubric(lesson.number, None).exercises.items():
+        # Each version of Keras has its own names for the histograms of its TensorBoard callback.
+        recorded = {
+            (run, tag)
+            for run, tags in exercise.solution.items()
+            for tag in tags
+            if not (name == "5.2" and tag.endswith("/histogram"))
+        }
+        assert recorded, again
+        for language in LANGUAGES:
+            runs = load_log(root / language / "logs" / name).runs.values()
+            assert recorded <= {(run.name, tag) for run in runs for tag in run.series}, again
+
+
+def assert_no_right_answer_is_flagged(lesson, tried):
+    exercises = load_rubric(lesson.number, None).exercises
+    for answer, log in tried:
+        if answer.is_right:
+            result = tutor.check_exercise(answer.exercise, log)
+            assert flags_of(exercises[answer.exercise], load_log(log), result) == [], answer.code
+
+
 def hints_for(tried):
     """Judges each answer, and gives the hint for each mistake of each exercise."""
     hints = {}
@@ -66,7 +93,10 @@ def assert_constants_fail(lesson, logs, folder):
 def test_lesson(path, tmp_path, snapshot):
     lesson = read_lesson(path)
     tried = [run_every_answer(lesson, language, tmp_path / language) for language in LANGUAGES]
-    hints = hints_for(answer for by_language in tried for answer in by_language)
+    tried = [answer for by_language in tried for answer in by_language]
+    hints = hints_for(tried)
+    assert_solutions_are_recorded(lesson, tmp_path)
+    assert_no_right_answer_is_flagged(lesson, tried)
     assert_twin_logs(lesson, tmp_path)
     assert_full_marks(lesson, tmp_path)
     logs = tmp_path / "python" / "logs"
