@@ -12,13 +12,15 @@
 #' @param ... Must be empty, so that the options are named.
 #' @param lesson The number of the lesson whose rubric to use.
 #' @param rubric A rubric file of your own, in place of `lesson`.
-#' @param roster A CSV that says who is in the class.
+#' @param roster A CSV or `.xlsx` file that says who is in the class.
 #' @param output The CSV to write. The other files go beside it, and start with its name.
 #' @param gradebook Canvas's gradebook export or Moodle's grading worksheet. A copy is filled in,
 #'   and a zip of feedback is made. It also serves as the roster.
 #' @param assignment The title of the column to fill in Canvas's export.
 #' @param columns The roster's `name`, `id`, `login` and `group` columns, as in
 #'   `list(name = c("First", "Last"), id = "Number")`.
+#' @param pattern How to read unusual file names, as in `"cs101_{id}_*"`. It can hold `{id}`,
+#'   `{name}`, and `*` for any other text.
 #' @param encoding The encoding of any of your files that is not Unicode, such as `"cp1250"`.
 #' @param attempt Which of a student's attempts counts: `"best"` or `"latest"`.
 #' @param match_only Whether to stop after showing who is who.
@@ -37,7 +39,7 @@
 #' @export
 grade_submissions <- function(submissions, ..., lesson = NULL, rubric = NULL, roster = NULL,
                               output = "grades.csv", gradebook = NULL, assignment = NULL,
-                              columns = NULL, encoding = NULL, attempt = "best",
+                              columns = NULL, pattern = NULL, encoding = NULL, attempt = "best",
                               match_only = FALSE, force = FALSE) {
   check_no_dots(...)
   options <- list(
@@ -45,8 +47,8 @@ grade_submissions <- function(submissions, ..., lesson = NULL, rubric = NULL, ro
     rubric = optional(rubric, one_path), roster = optional(roster, one_path),
     output = one_path(output), gradebook = optional(gradebook, one_path),
     assignment = optional(assignment, one_text), columns = optional(columns, headers_by_role),
-    encoding = optional(encoding, one_text), attempt = one_text(attempt),
-    match_only = one_flag(match_only), force = one_flag(force)
+    pattern = optional(pattern, one_text), encoding = optional(encoding, one_text),
+    attempt = one_text(attempt), match_only = one_flag(match_only), force = one_flag(force)
   )
   is_watched <- interactive() || isTRUE(getOption("jupyter.in_kernel")) || isatty(stdout())
   write <- function(text) {

@@ -14,6 +14,7 @@ grade_submissions(
   gradebook = NULL,
   assignment = NULL,
   columns = NULL,
+  pattern = NULL,
   encoding = NULL,
   attempt = "best",
   match_only = FALSE,
@@ -30,7 +31,7 @@ Moodle, Blackboard or GitHub Classroom.}
 
 \item{rubric}{A rubric file of your own, in place of \code{lesson}.}
 
-\item{roster}{A CSV that says who is in the class.}
+\item{roster}{A CSV or \code{.xlsx} file that says who is in the class.}
 
 \item{output}{The CSV to write. The other files go beside it, and start with its name.}
 
@@ -41,6 +42,9 @@ and a zip of feedback is made. It also serves as the roster.}
 
 \item{columns}{The roster's \code{name}, \code{id}, \code{login} and \code{group} columns, as in
 \code{list(name = c("First", "Last"), id = "Number")}.}
+
+\item{pattern}{How to read unusual file names, as in \code{"cs101_{id}_*"}. It can hold \code{{id}},
+\code{{name}}, and \code{*} for any other text.}
 
 \item{encoding}{The encoding of any of your files that is not Unicode, such as \code{"cp1250"}.}
 

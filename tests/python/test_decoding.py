@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tutor import TutorError
-from tutor.classroom.grading.tables import CsvReader
+from tutor.classroom.grading.tables import ENCODING_FIX, TableReader
 from tutor.classroom.user_files import read_text
 from tutor.decoding import SEPARATORS
 from tutor.logs.archives import decoded_names
@@ -27,7 +27,7 @@ def test_unicode_is_never_guessed_at(tmp_path_factory, text, encoding):
 def test_a_guess_is_told_with_the_option_that_overrules_it(tmp_path, name, encoding):
     (tmp_path / "a.csv").write_bytes(name.encode(encoding))
     said = []
-    assert CsvReader(None, said.append).text(tmp_path / "a.csv", "roster") == name
+    assert read_text(tmp_path / "a.csv", "roster", None, said.append, ENCODING_FIX) == name
     assert "--encoding" in said[0]
     assert read_text(tmp_path / "a.csv", "roster", "koi8-r", pytest.fail) != name
 
@@ -41,7 +41,7 @@ def test_the_names_in_a_zip_from_windows(name, encoding):
 
 def table(folder, text):
     (folder / "table.csv").write_text(text, "utf-8", newline="")
-    file = CsvReader().read(folder / "table.csv", "roster", {"name", "id"}.__contains__)
+    file = TableReader().read(folder / "table.csv", "roster", {"name", "id"}.__contains__)
     return [row.cells for row in [file.header, *file.rows]]
 
 

@@ -2,7 +2,9 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Container, Iterator
+from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
@@ -24,6 +26,11 @@ class NotebookCell(NamedTuple):
     is_ours: bool | None = None  # False if the student added it; None if that cannot be told
     answers: str | None = None  # the exercise, for a cell of prose that the student writes
 
+    @property
+    def may_go_on(self) -> bool:
+        """Whether it may be more of the answer above it, where ours cannot be told from theirs."""
+        return self.is_ours is None and not (self.is_code or self.text.startswith("#"))
+
 
 def answers_in(path: Path) -> dict[str, str]:
     """By exercise. A file that is no notebook has none."""
@@ -31,37 +38,54 @@ def answers_in(path: Path) -> dict[str, str]:
         cells = read_cells(path)
     except (OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError):
         return {}
-    parts: dict[str, list[str]] = {}
-    start = 0
-    for index, cell in enumerate(cells):
+    texts = {}
+    for name, places in _cells_by_exercise(cells).items():
+        own = (cells[at] for at in sorted(places))
+        parts = (CHECK.split(cell.text)[0] if cell.is_code else cell.text for cell in own)
+        text = "\n\n".join(filter(str.strip, parts)).strip("\n")
+        if len(text) > MAX_LETTERS:
+            text = text[:MAX_LETTERS] + "\n[The rest is left out.]"
+        if text:
+            texts[name] = text
+    return texts
+
+
+def _cells_by_exercise(cells: list[NotebookCell]) -> dict[str, set[int]]:
+    """Each cell that the student added goes to an exercise, so that none of them is unread."""
+    owners: dict[int, str] = {}
+    for at, cell in enumerate(cells):
         if cell.answers:
-            parts.setdefault(cell.answers, []).append(cell.text)
+            owners[at] = cell.answers
         elif cell.is_code and (check := CHECK.search(cell.text)):
-            own = cell.text[: check.start()]
-            parts.setdefault(check[1], []).extend([*_answer(cells[start:index]), own])
-            start = index + 1
-    texts = {
-        name: "\n\n".join(filter(str.strip, found)).strip("\n") for name, found in parts.items()
-    }
-    return {
-        name: text if len(text) <= MAX_LETTERS else text[:MAX_LETTERS] + "\n[The rest is left out.]"
-        for name, text in texts.items()
-        if text
-    }
+            owners |= dict.fromkeys([*_starter(cells, at, owners), at], check[1])
+        elif at - 1 in owners and not cells[at - 1].is_code and cell.may_go_on:
+            owners[at] = owners[at - 1]
+    found: dict[str, set[int]] = defaultdict(set)
+    last = owners[min(owners)] if owners else ""
+    for is_added, group in groupby(range(len(cells)), lambda at: cells[at].is_ours is False):
+        places = list(group)
+        for at in filter(owners.__contains__, places):
+            last = owners[at]
+            found[last].add(at)
+        if is_added and owners:
+            beside = {owners[at] for at in (places[0] - 1, places[-1] + 1) if at in owners}
+            for name in beside or [last]:
+                found[name].update(at for at in places if at not in owners)
+    return found
 
 
-def _answer(before: list[NotebookCell]) -> list[str]:
-    """The last cell of code that was handed out, and those that the student put around it."""
-    found: list[str] = []
-    has_starter = False
-    for cell in reversed(before):
-        if cell.answers:
-            continue
-        if cell.is_ours is not False and (has_starter or (found and not cell.is_code)):
+def _starter(cells: list[NotebookCell], check: int, taken: Container[int]) -> list[int]:
+    """The last cell of code that was handed out before a check, or else the last row of them."""
+    found: list[int] = []
+    for at in reversed(range(check)):
+        cell = cells[at]
+        if cell.is_code and at in taken:
             break
-        if cell.is_code or cell.is_ours is False:
-            found.insert(0, cell.text)
-        has_starter = has_starter or bool(cell.is_ours)
+        if cell.is_code:
+            found.append(at)
+        is_prose = not (cell.is_code or cell.answers or cell.is_ours is False)
+        if (cell.is_code and cell.is_ours) or (found and is_prose):
+            break
     return found
 
 
@@ -85,7 +109,12 @@ def _jupyter_cells(text: str) -> Iterator[NotebookCell]:
 def _quarto_cells(text: str) -> Iterator[NotebookCell]:
     end = 0
     for block in _QUARTO.finditer(text):
-        if prose := text[end : block.start()].strip():
-            yield NotebookCell(prose, False)
+        yield from _sections(text[end : block.start()])
         yield NotebookCell(block["text"].rstrip(), not block["name"], None, block["name"])
         end = block.end()
+    yield from _sections(text[end:])
+
+
+def _sections(prose: str) -> list[NotebookCell]:
+    parts = (part.strip() for part in re.split(r"(?m)^(?=#+ )", prose))
+    return [NotebookCell(part, False) for part in parts if part]

@@ -21,14 +21,27 @@ def read_text(
     fix: str = "Save it as UTF-8.",
 ) -> str:
     """`what` names the file in messages. `encoding` is for a file that is not Unicode."""
+    data = read_bytes(path, what, MAX_BYTES)
+    text = decoded(data, printable(os.fspath(path)), what, encoding, say, fix)
+    # These two come along when a text is pasted from a page.
+    return re.sub(r"(?m)^```\w*(?=\r?$)", "", text.replace("\xa0", " "))
+
+
+def read_bytes(path: str | os.PathLike[str], what: str, most: int) -> bytes:
     name = printable(os.fspath(path))
     try:
         with open(os.path.expanduser(path), "rb") as file:
-            data = file.read(MAX_BYTES + 1)
+            data = file.read(most + 1)
     except OSError as error:
         raise TutorError(f"Cannot read the {what} '{name}': {error.strerror}.") from None
-    if len(data) > MAX_BYTES:
-        raise TutorError(f"{name} is larger than 1 MB, the limit for a {what}.")
+    if len(data) > most:
+        raise TutorError(f"{name} is larger than {most / 1e6:g} MB, the limit for a {what}.")
+    return data
+
+
+def decoded(
+    data: bytes, name: str, what: str, encoding: str | None, say: Callable[[str], object], fix: str
+) -> str:
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise TutorError(f"{name} is an Office file or a zip. Save the {what} as UTF-8 text.")
     taken = encoding_of(data)
@@ -42,8 +55,7 @@ def read_text(
         text = "\0"
     if "\0" in text:
         raise TutorError(f"Cannot read the {what} {name} as {printable(taken)}. {fix}")
-    text = text.lstrip("\ufeff").rstrip("\x1a").replace("\xa0", " ")
-    return re.sub(r"(?m)^```\w*(?=\r?$)", "", text)  # what comes along when pasted from a page
+    return text.lstrip("\ufeff").rstrip("\x1a")
 
 
 def storable(name: str) -> str:

@@ -13,13 +13,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     rubric = parser.add_mutually_exclusive_group(required=True)
     rubric.add_argument("--lesson", metavar="N", help="grade by this lesson's rubric")
     rubric.add_argument("--rubric", metavar="FILE", help="grade by a rubric of your own")
-    add("--roster", metavar="FILE", help="a CSV that says who is in the class")
+    add("--roster", metavar="FILE", help="a CSV or .xlsx that says who is in the class")
     add(
         "--columns",
         metavar="ROLE=HEADER,...",
         type=_columns,
         help="the roster's name, id, login and group columns, as in name=First+Last,id=Number",
     )
+    add("--pattern", metavar="TEXT", help="how to read unusual file names, as in 'cs101_{id}_*'")
     add("--encoding", metavar="NAME", help="of your files that are not Unicode, such as cp1250")
     add("--match-only", action="store_true", help="show who is who, and mark nothing")
     add(

@@ -37,6 +37,7 @@ class Entry(NamedTuple):
     kind: str  # file, folder, link, or unreadable
     size: int
     open: Callable[[], IO[bytes]]
+    crc: int | None = None  # a zip states each file's checksum
 
 
 def zip_entries(archive: zipfile.ZipFile) -> Iterator[Entry]:
@@ -49,7 +50,7 @@ def zip_entries(archive: zipfile.ZipFile) -> Iterator[Entry]:
         is_link = stat.S_ISLNK(info.external_attr >> 16)
         kind = "link" if is_link else "folder" if name.endswith("/") else "file"
         if parts:
-            yield Entry(tuple(parts), kind, info.file_size, partial(_open, archive, info))
+            yield Entry(tuple(parts), kind, info.file_size, partial(_open, archive, info), info.CRC)
 
 
 def decoded_names(names: list[bytes]) -> list[str]:

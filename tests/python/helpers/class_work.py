@@ -27,6 +27,14 @@ exercises:
     checks:
       - {scalar: answer, last: 63}
 """
+CANVAS_ROSTER = (
+    "Student,ID,SIS User ID,SIS Login ID,Section\n    Points Possible,,,,\n"
+    '"One, Student",1001,20270001,one,A\n"Two, Student",1002,20270002,two,A\n'
+    '"Two, Student",7,20270003,three,B\n"Student, Test",1004,,x,A\n'
+)
+OWN_ROSTER = (
+    "name,id,team\nStudent One,20270001,Red\nStudent Two,20270002,Red\nStudent Three,20270003,B\n"
+)
 _clock = itertools.count(START_TIME, 100)  # so that no two students' files are the same
 
 
@@ -65,6 +73,18 @@ def packed(loss=0.1, answer=63, files=(), **manifest):
     if manifest:
         content["tutor-hand-in.json"] = json.dumps({"version": 1} | manifest)
     return zipped(content)
+
+
+def notebook(answer, exercise="9.10", added=()):
+    """Files for `packed`: a notebook with this answer cell, and cells that were added below it."""
+    cells = [
+        {"id": "cell-1", "cell_type": "code", "source": "x = '<b>mine</b>'"},
+        {"id": "cell-2", "cell_type": "code", "source": f'check_exercise("{exercise}", "logs")'},
+        {"id": "cell-3", "cell_type": "markdown", "source": answer},
+        *({"id": f"a{n}", "cell_type": "markdown", "source": t} for n, t in enumerate(added)),
+    ]
+    cells[2]["metadata"] = {"tutor": {"answer": exercise}}
+    return {"lab.ipynb": json.dumps({"cells": cells}).encode()}
 
 
 def lay_out(folder, files):
@@ -113,3 +133,13 @@ def graded(submissions, out, rubric=RUBRIC, **options):
     """Returns the CSV's rows by student."""
     run_grading(submissions, out, rubric, **options)
     return {row["student"]: row for row in table(out / "grades.csv")}
+
+
+def whose(path, out, **options):
+    """Each hand-in's student by its name. With `?` after it, it is asked about all the same."""
+    found, *_ = run_grading(path, out, match_only=True, **options)
+    columns = zip(found["hand_in"], found["student"], found["found"], found["why"], strict=True)
+    return {
+        where.rpartition("/")[2]: student or guess or ("" if why.startswith("left out") else "?")
+        for where, student, guess, why in columns
+    }

@@ -4,6 +4,7 @@ import json
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -105,9 +106,19 @@ def test_regrading_keeps_the_correction_and_the_marks_by_hand(second):
     tutor.grade_submissions("class", output="output/grades.csv", **options)
     for name in ("grades.csv", "grades-matching.csv", "grades-by-hand.csv"):
         before, now = (pd.read_csv(f"{folder}/output/{name}") for folder in (SECOND, "."))
+        before = before.drop(columns="version", errors="ignore")
         pd.testing.assert_frame_equal(now[before.columns], before)
     with open("output/grades-feedback/Student_Two.html", encoding="utf-8") as page:
         assert "Comment for Student Two." in page.read()
+
+
+def test_a_stored_mark_waits_if_the_stored_page_shows_another_answer(second):
+    page = Path("output/grades.html")
+    start, found, rest = page.read_text("utf-8").partition("<summary>Student Two</summary>")
+    page.write_text(start + found + rest.replace("</pre>", " Another.</pre>"), "utf-8")
+    options = {"rubric": "week/instructor/lab.yml", "roster": "roster.csv"}
+    grades = tutor.grade_submissions("class", output="output/grades.csv", **options)
+    assert list(grades.exercise_explain) == [1.5, 0, 0]
 
 
 def test_a_hand_in_still_gives_back_its_logs(second):

@@ -1,80 +1,151 @@
-"""The file of marks given by hand: a row for each student and each check that is marked so."""
+"""The file of marks given by hand: a row for each student and each check that is marked so.
 
-from collections import defaultdict
+A mark belongs to the answer that was read. `answer` has that answer's digest, and `out_of` what the
+check was worth. When either changes, `confirm` says so, and the mark waits.
+"""
+
+import html
+import re
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from tutor.classroom.grading.names import key
-from tutor.classroom.grading.roster import Roster, Student
-from tutor.classroom.grading.sheets import Record, Sheet, as_read
-from tutor.classroom.grading.tables import CsvReader, number_in
+from tutor.classroom.grading.combine import Grade
+from tutor.classroom.grading.sheets import Sheet, as_read, code_of
+from tutor.classroom.grading.students import Roster, Student, key
+from tutor.classroom.grading.tables import Row, TableReader, number_in, unquoted
 from tutor.classroom.rubric.reading import Rubric
-from tutor.text import printable
+from tutor.classroom.rubric.result import CheckLine
 
-COLUMNS = ["student", "id", "check", "points", "out_of", "comment"]
+COLUMNS = ["student", "id", "check", "points", "out_of", "comment", "confirm", "answer"]
+_HOW = "Change the points, or empty this cell to keep them"
 
 
-class HandMarks(NamedTuple):
-    """Of one student in one exercise, by check."""
-
-    points: dict[str, float]
-    comments: dict[str, str]
+class HandCheck(NamedTuple):
+    title: str  # one cell for both names, as Excel would turn a bare 3.10 into 3.1 or a date
+    exercise: str
+    name: str
+    worth: float
 
 
 class HandFile:
-    def __init__(self, path: Path, rubric: Rubric, reader: CsvReader) -> None:
-        self.sheet, self._say = Sheet(path, "file of marks", COLUMNS, reader), reader.say
-        # One cell for both, as Excel would turn a bare 3.10 into 3.1 or a date.
-        self._checks = {
-            as_read(f"{exercise.name}: {name}"): (exercise.name, name, check.worth or 0.0)
+    def __init__(self, path: Path, rubric: Rubric, roster: Roster, reader: TableReader) -> None:
+        self.sheet = Sheet(path, "file of marks", COLUMNS, reader)
+        self.checks = [
+            HandCheck(as_read(f"{exercise.name}: {name}"), exercise.name, name, check.worth or 0.0)
             for exercise in rubric.exercises.values()
             for name, check in exercise.by_hand.items()
-        }
-        self.marks: dict[tuple[Student, str], HandMarks] = defaultdict(lambda: HandMarks({}, {}))
-        self.unused: list[Record] = []
-        self._records: dict[tuple[Student, str], Record] = {}
-
-    def read(self, roster: Roster) -> None:
-        checks = {title.casefold(): title for title in self._checks}
-        for row, record in self.sheet.records:
-            assert self.sheet.file
-            student, title = _student(record, roster), checks.get(record["check"].casefold())
-            if not any(record[c] for c in ("points", "comment", *self.sheet.columns[7:])):
-                continue
-            if student is None or title is None:
-                self.unused.append(record)
-                who = f"'{record['student']}'" + f" with the id {record['id']}" * bool(record["id"])
-                lacking = f"check '{record['check']}'" if student else who
-                where = f"{self.sheet.file.name}, line {row.line}"
-                self._say(printable(f"{where} is kept but not used: there is no {lacking} now."))
-                continue
-            exercise, name, worth = self._checks[title]
-            if self._records.setdefault((student, title), record) != record:
-                self.sheet.file.fail(row, f"{student.label} is marked twice for {title}. Keep one.")
-            self.marks[student, exercise].comments[name] = record["comment"]
-            if record["points"]:
-                points = number_in(record["points"])
-                if points is None or not 0 <= points <= worth:
-                    wanted = f"Write a number from 0 to {worth:g}, or leave the cell empty."
-                    self.sheet.file.fail(row, f"the points are '{record['points']}'. {wanted}")
-                self.marks[student, exercise].points[name] = points
-
-    def write(self, handed_in: list[Student]) -> None:
-        wanted = [(student, title) for student in handed_in for title in self._checks]
-        records = [
-            self._records.get((student, title), {})
-            | {"student": student.label, "id": student.id, "check": title}
-            | {"out_of": f"{self._checks[title][2]:g}"}
-            for student, title in dict.fromkeys([*wanted, *self._records])
         ]
-        self.sheet.write(records + self.unused)
+        self.rows: dict[tuple[Student, HandCheck], Row] = {}
+        self.unused: list[Row] = []
+        by_title = {check.title.casefold(): check for check in self.checks}
+        for row in self.sheet.rows:
+            if not self.sheet.has_notes(row, ["points", "comment"]):
+                continue
+            name, number, title = (self.sheet.get(row, column) for column in COLUMNS[:3])
+            student, check = _student(name, number, roster), by_title.get(title.casefold())
+            if student is None or check is None:
+                self.unused.append(row)
+                who = f"'{name}' with the id {number}" if number else f"'{name}'"
+                lacking = f"check '{title}'" if student else who
+                where = f"{self.sheet.table.name}, line {row.line}"
+                reader.say(f"{where} is kept but not used: there is no {lacking} now.")
+            elif self.rows.setdefault((student, check), row) is not row:
+                self.sheet.table.fail(
+                    row, f"{student.label} is marked twice for {title}. Keep one."
+                )
+
+    @property
+    def has_unused_marks(self) -> bool:
+        return any(self.sheet.get(row, "points") for row in self.unused)
+
+    def apply(self, grades: list[Grade], earlier_page: Path) -> None:
+        """Adds the marks that still hold to the grades, and saves the file."""
+        if not all(self.sheet.get(row, "answer") for row in self.rows.values()):
+            self._from_version_1(grades, earlier_page)
+        rows = []
+        for grade in (grade for grade in grades if grade.is_matched):
+            for check in self.checks:
+                row = self.rows.get((grade.student, check))
+                if row is None and grade.matches and not grade.is_in_doubt:
+                    row = self.sheet.new_row()
+                if row is not None:
+                    self._apply(row, grade, check)
+                    rows.append(row)
+        self.sheet.save(rows + self.unused)
+
+    def _apply(self, row: Row, grade: Grade, check: HandCheck) -> None:
+        sheet, student = self.sheet, grade.student
+        sheet.set(row, student=student.label, id=student.id, check=check.title)
+        if not grade.matches and sheet.get(row, "answer"):
+            return  # the work that was marked is not here now, and may come back
+        answer, text = _digest(grade, check.exercise), sheet.get(row, "points")
+        sheet.set(row, confirm=self._reason_to_wait(row, answer, check) if text else "")
+        sheet.set(row, answer=answer, out_of=f"{check.worth:g}")
+        if sheet.get(row, "confirm"):
+            grade.unconfirmed.append(check.exercise)
+            return
+        points = number_in(text)
+        if text and (points is None or not 0 <= points <= check.worth):
+            wanted = f"Write a number from 0 to {check.worth:g}, or leave the cell empty."
+            sheet.table.fail(row, f"the points are '{text}'. {wanted}")
+        comment = unquoted(sheet.typed(row, "comment")).strip()
+        result = grade.results[check.exercise]
+        lines = [
+            _marked(line, points, comment) if line.by_hand == check.name else line
+            for line in result.lines
+        ]
+        grade.results[check.exercise] = replace(result, lines=lines)
+
+    def _reason_to_wait(self, row: Row, answer: str, check: HandCheck) -> str:
+        points, out_of, read, waiting = (
+            self.sheet.get(row, column) for column in ("points", "out_of", "answer", "confirm")
+        )
+        if read != answer:
+            why = "The answer has changed" if read else "Cannot tell which answer this was for"
+        elif out_of and number_in(out_of) != float(f"{check.worth:g}"):
+            why = f"The check was worth {out_of}"
+        else:
+            given = re.search(r"\((\S+)\)\.$", waiting)
+            return "" if given and number_in(given[1]) != number_in(points) else waiting
+        return f"{why}. {_HOW} ({points})."
+
+    def _from_version_1(self, grades: list[Grade], earlier_page: Path) -> None:
+        """That has no digests. But the class page beside it shows the answers that were read."""
+        page = earlier_page.read_text("utf-8", "replace") if earlier_page.is_file() else ""
+        listed = set(map(html.unescape, re.findall(r'<td><a href="[^"]*">(.*?)</a>', page)))
+        blocks = re.findall(r"(?s)<summary>(.*?)</summary>(.*?)</details>", page)
+        shown = {html.unescape(label): block for label, block in blocks}
+        by_student = {grade.student: grade for grade in grades}
+        for (student, check), row in self.rows.items():
+            grade, label = by_student[student], self.sheet.get(row, "student")
+            cells = re.findall(r"(?s)<h3>(.*?)</h3>\s*<pre>(.*?)</pre>", shown.get(label, ""))
+            heading = f"{check.exercise} {grade.results[check.exercise].title}"
+            before = {html.unescape(text) for top, text in cells if html.unescape(top) == heading}
+            now = {answer.text for answer in grade.answers.get(check.exercise, [])}
+            if label in listed and before == now and not self.sheet.get(row, "answer"):
+                self.sheet.set(row, answer=_digest(grade, check.exercise))
 
 
-def _student(record: Record, roster: Roster) -> Student | None:
+def _marked(line: CheckLine, points: float | None, comment: str) -> CheckLine:
+    if points is None:
+        return replace(line, found=comment)
+    return replace(line, found=comment, passed=points == line.worth, earned=points)
+
+
+def _digest(grade: Grade, exercise: str) -> str:
+    """Of the answer on the class page. Without one, the instructor read the files themselves."""
+    if not grade.matches:
+        return ""
+    read = [answer.text for answer in grade.answers.get(exercise, [])]
+    read = read or [match.hand_in.digest for match in grade.matches]
+    return code_of(sorted(set(read)))
+
+
+def _student(name: str, number: str, roster: Roster) -> Student | None:
     """By id and name together where it can: a later roster may spell either in another way."""
-    named = roster.called(record["student"])
-    number = key(record["id"])
-    numbered = [s for s in roster.students if number and number in {key(s.id), *s.ids}]
+    named = roster.called(name)
+    numbered = [one for one in roster.called(number) if key(number) in {key(one.id), *one.ids}]
     if number and not numbered and any(one.id for one in named):
         return None  # a namesake, perhaps
     fits = [one for one in numbered if one in named] if numbered and named else numbered or named

@@ -1,134 +1,162 @@
 """The matching file: who is who, and the instructor's corrections to that.
 
 `found` is what grading found, and `student` is what counts. Where the two differ, the instructor
-wrote `student`, and it is kept.
+wrote `student`. That correction belongs to the `content` of its row, wherever that lies later.
 """
 
 import re
-from collections.abc import Collection
+from collections import defaultdict
+from collections.abc import Callable
 from pathlib import Path
 
-from tutor.classroom.grading.hand_ins import Match, Submission
-from tutor.classroom.grading.matching import Matcher
-from tutor.classroom.grading.names import key, name_keys
-from tutor.classroom.grading.roster import Roster, Student
-from tutor.classroom.grading.sections import SEVERAL
-from tutor.classroom.grading.sheets import Record, Sheet, as_read
-from tutor.classroom.grading.tables import CsvReader, Say
-from tutor.classroom.grading.unlisted import match_unlisted
+from tutor.classroom.grading.hand_ins import HandIn, account_in
+from tutor.classroom.grading.identify import CORRECTED, SEVERAL, Match, identify, same_student
+from tutor.classroom.grading.sheets import Sheet, as_read
+from tutor.classroom.grading.students import Roster, Student, name_keys
+from tutor.classroom.grading.tables import Row, TableReader
 from tutor.classroom.rubric.check import listing
 
 SKIP = "skip"
 COLUMNS = ["hand_in", "student", "found", "why"]
-_CORRECTED = "your correction"
 
 
 class MatchingFile:
-    def __init__(self, path: Path, reader: CsvReader) -> None:
-        self.sheet = Sheet(path, "matching file", COLUMNS, reader)
-        self.corrections: dict[str, str] = {}  # by the hand-in's path
-        self._rows = {}
-        for row, record in self.sheet.records:
-            where, said = record["hand_in"], record["student"]
-            if said and said != record["found"]:
-                if self.corrections.setdefault(where, said) != said and self.sheet.file:
-                    self.sheet.file.fail(row, f"{where} is corrected twice. Keep one of the rows.")
-                self._rows[where] = row
+    def __init__(self, path: Path, reader: TableReader) -> None:
+        self.sheet = Sheet(path, "matching file", [*COLUMNS, "content"], reader)
+        self._said: dict[Row, str] = {}  # the corrections
+        self._rows: dict[HandIn, Row] = {}
+        self.opened: set[str] = set()  # the paths of what the instructor called sections
+        self.corrected: set[str] = set()  # the contents of all others, or else their paths
+        for row in self.sheet.rows:
+            where, said, found = (self.sheet.get(row, column) for column in COLUMNS[:3])
+            if said and said != found:
+                self._said[row] = said
+                if said.casefold() == SEVERAL:
+                    self.opened.add(where)
+                else:
+                    self.corrected.add(self.sheet.get(row, "content") or where)
 
-    def match(
-        self, found: list[Submission], roster: Roster | None, filler: Collection[str]
-    ) -> tuple[list[Match], Roster]:
+    def match(self, hand_ins: list[HandIn], roster: Roster | None) -> tuple[list[Match], Roster]:
         """Each hand-in's students, and the class: the roster, or else those who were found."""
-        corrected = [one for one in found if as_read(one.path) in self.corrections]
-        if roster:
-            matches = Matcher(roster, found, filler).match_all()
-        else:
-            matches = match_unlisted(found, filler)
-        by_hand_in = {match.submission: _with_doubts(match) for match in matches}
+        self._rows = self._find_rows(hand_ins)
+        matches = [identify(one, roster) for one in hand_ins]
         known = roster or _class_of(matches)
-        for one in corrected:
-            students = self._named(as_read(one.path), known, may_add=not roster)
-            by_hand_in[one] = Match(one, students, _CORRECTED)
-        matches = list(by_hand_in.values())
+        for at, one in enumerate(hand_ins):
+            if (row := self._rows.get(one)) in self._said:
+                students = self._students(row, known, may_add=roster is None)
+                matches[at] = Match(one, students, CORRECTED)
         return matches, roster or _class_of(matches)
 
-    def _named(self, where: str, roster: Roster, may_add: bool) -> list[Student]:
-        said, row = self.corrections[where], self._rows[where]
-        assert self.sheet.file
+    def _find_rows(self, hand_ins: list[HandIn]) -> dict[HandIn, Row]:
+        """A row is known by its content. One that has none yet is known by its path."""
+        index: dict[tuple[str, str], list[Row]] = defaultdict(list)
+        for row in self.sheet.rows:
+            content, path = self.sheet.get(row, "content"), self.sheet.get(row, "hand_in")
+            index[content, _place(path)].append(row)
+        found = {}
+        for one in hand_ins:
+            place = _place(as_read(one.path))
+            if rows := index.pop((one.digest, place), []) + index.pop(("", place), []):
+                found[one] = self._one_of(rows)
+        left: dict[str, list[Row]] = defaultdict(list)
+        for (content, _), rows in index.items():
+            left[content] += [row for row in rows if row in self._said]
+        moved = defaultdict(list)
+        for one in hand_ins:
+            if one not in found:
+                moved[one.digest].append(one)
+        for content, ones in moved.items():
+            if len(ones) == 1 and len(left[content]) == 1:  # among equal files, it cannot be told
+                found[ones[0]] = left[content][0]
+        return found
+
+    def _one_of(self, rows: list[Row]) -> Row:
+        corrected = [row for row in rows if row in self._said]
+        if len({self._said[row] for row in corrected}) > 1:
+            path = self.sheet.get(rows[0], "hand_in")
+            self.sheet.table.fail(
+                corrected[-1], f"{path} is corrected twice. Keep one of the rows."
+            )
+        return (corrected or rows)[0]
+
+    def _students(self, row: Row, roster: Roster, may_add: bool) -> list[Student]:
+        said, fail = self._said[row], self.sheet.table.fail
         if said.casefold() == SKIP:
             return []
         if said.casefold() == SEVERAL:
-            self.sheet.file.fail(row, f"there are no hand-ins inside {where}. Name its student.")
+            fail(row, "there are no hand-ins inside this one. Name its student.")
         students = []
         for text in [said] if roster.called(said) else filter(None, re.split(r" *[+;] *", said)):
             fits = roster.called(text)
-            if not fits and (group := roster.by_group.get(key(text))):
-                students += group
-                continue
-            if not fits and may_add:
-                fits = [Student(text, names=name_keys(text), label=text)]
-                roster.students += fits
-            if len(fits) != 1:
-                near = listing((one.label for one in fits or roster.near(text)), 4)
-                self.sheet.file.fail(
-                    row,
-                    f"'{text}' fits several students. Write one of these: {near}."
-                    if fits
-                    else f"'{text}' is not on the roster (close to it: {near}). Write a name or "
-                    f"an id from the roster, or {SKIP} to leave the hand-in out.",
+            near = listing((one.label for one in fits or roster.near(text)), 4)
+            if len(fits) > 1:
+                fail(row, f"'{text}' fits several students. Write one of these: {near}.")
+            fits = fits or roster.in_group(text)
+            if not (fits or may_add):
+                advice = (
+                    f"Write a name or an id from the roster, or {SKIP} to leave the hand-in out."
                 )
-            students += fits
+                fail(row, f"'{text}' is not on the roster (close to it: {near}). {advice}")
+            students += fits or [Student(text, names=name_keys(text), origin="no id")]
         return list(dict.fromkeys(students))
 
-    def write(self, matches: list[Match], say: Say) -> list[Record]:
-        old = {record["hand_in"]: record for _, record in self.sheet.records}
-        records = []
+    def save(self, matches: list[Match], say: Callable[[str], object]) -> dict[str, list[str]]:
+        """Gives the table of today's hand-ins. The questions come first."""
+        rows = []
         for match in sorted(matches, key=lambda match: not match.question):
-            where, names = as_read(match.submission.path), _labels(match)
-            record = {"student": names, "found": names}
-            if match.question:  # so that writing the same name confirms it
-                record = {"student": "", "found": names and f"{names}?"}
-            if where in self.corrections:
-                record = {"student": self.corrections[where], "found": ""}
-            why = match.question or match.why
-            records.append(old.pop(where, {}) | record | {"hand_in": where, "why": why})
-        paths = [record["hand_in"] for record in records]
-        for where in (where for where in old if where in self.corrections):
-            if not any(path.startswith(f"{where}/") for path in paths):
-                say(f"Your correction for {where} is kept but not used: there is no such hand-in.")
-            records.append(old[where])
-        self.sheet.write(records)
-        return records
+            row = self._rows.get(match.hand_in) or self.sheet.new_row()
+            names = _labels(match)
+            if row in self._said:
+                self.sheet.set(row, found="")
+            elif match.question:  # so that writing the same name confirms it
+                self.sheet.set(row, student="", found=names and f"{names}?")
+            else:
+                self.sheet.set(row, student=names, found=names)
+            self.sheet.set(row, hand_in=match.hand_in.path, why=match.question or match.reason)
+            self.sheet.set(row, content=match.hand_in.digest)
+            rows.append(row)
+        table = {column: [self.sheet.get(row, column) for row in rows] for column in COLUMNS}
+        used = set(rows)
+        for row in (row for row in self.sheet.rows if row not in used):
+            path = self.sheet.get(row, "hand_in")
+            if row in self._said and path not in self.opened:
+                why = "that hand-in is gone, or its content has changed"
+                self.sheet.set(row, why=f"not used: {why}")
+                say(f"Your correction for {path} is kept but not used: {why}.")
+            if row in self._said or self.sheet.has_notes(row, []):
+                rows.append(row)
+        self.sheet.save(rows)
+        return table
 
 
-def matching_lines(matches: list[Match], roster: Roster) -> list[str]:
-    """The questions come last, where they are seen."""
-    lines = ["Who is who:"]
-    for match in sorted(matches, key=lambda match: bool(match.question)):
-        one, whose = match.submission, _labels(match) or ("?" if match.question else "nobody")
-        files = " + ".join([one.path, *one.more_files])
-        why = f" ({match.why})" if match.why else ""
-        lines.append(f"{'?' if match.question else ' '} {files} -> {whose}{why}")
-        lines += [f"    {match.question}"] * bool(match.question)
-    present = {student for match in matches for student in match.students}
-    if absent := [student.label for student in roster.students if student not in present]:
-        lines.append(f"No hand-in was found for: {listing(absent, 20)}.")
-    return lines
+def _place(path: str) -> str:
+    """A course system's entry is the same one in each download."""
+    name = path.rpartition("/")[2]
+    return name if account_in(name) else path
+
+
+def _class_of(matches: list[Match]) -> Roster:
+    """It also makes one student of those who are the same."""
+    first: dict[tuple[str, str, str], Student] = {}
+    for match in matches:
+        match.students = [first.setdefault(same_student(one), one) for one in match.students]
+    return Roster(first.values(), is_given=False)
 
 
 def _labels(match: Match) -> str:
     return " + ".join(student.label for student in match.students)
 
 
-def _class_of(matches: list[Match]) -> Roster:
-    return Roster(dict.fromkeys(student for match in matches for student in match.students))
-
-
-def _with_doubts(match: Match) -> Match:
-    one = match.submission
-    doubts = [match.question, *dict.fromkeys(claim.problem for claim in one.claims)]
-    if one.may_be_several:
-        inside = listing((part.file for part in one.inner if part.has_logs), 3)
-        doubts.append(f"It holds {inside}. If those are students, write '{SEVERAL}' for it.")
-    match.question = " ".join(filter(None, doubts))
-    return match
+def matching_lines(matches: list[Match], roster: Roster) -> list[str]:
+    """The questions come last, where they are seen."""
+    lines = ["Who is who:"]
+    for match in sorted(matches, key=lambda match: bool(match.question)):
+        path, reason = match.hand_in.path, f" ({match.reason})" if match.reason else ""
+        if match.question:
+            lines += [f"? {path} -> {_labels(match) or '?'}{reason}", f"    {match.question}"]
+        else:
+            lines.append(f"  {path} -> {_labels(match) or 'nobody'}{reason}")
+    present = {student for match in matches for student in match.students}
+    if absent := [student.label for student in roster.students if student not in present]:
+        lines.append(f"No hand-in was found for: {listing(absent, 20)}.")
+    return lines

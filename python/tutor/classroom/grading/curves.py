@@ -1,4 +1,4 @@
-"""The scalars of one submission that the class page overlays."""
+"""The scalars of one log that the class page overlays."""
 
 import re
 from itertools import islice
@@ -15,7 +15,7 @@ _WORTH_SEEING = re.compile(r"loss|entropy|acc|psnr", re.IGNORECASE)
 Curves = dict[tuple[str, str, str], tuple[list[int], list[float]]]
 
 
-def curves_of(exercises: list[Exercise], log: Log) -> Curves:
+def curves_of(folder: str, exercises: list[Exercise], log: Log) -> Curves:
     """The curves that the checks look at, then losses and accuracies, each thinned."""
     scalars = {
         (run.name, tag): series
@@ -37,5 +37,5 @@ def curves_of(exercises: list[Exercise], log: Log) -> Curves:
     for run, tag in islice(dict.fromkeys(checked + others), MAX_CURVES):
         steps, values = scalars[run, tag].steps, scalars[run, tag].scalars()
         kept = sorted({i * (len(steps) - 1) // (MAX_POINTS - 1) for i in range(MAX_POINTS)})
-        curves[exercises[0].folder, run, tag] = [steps[i] for i in kept], [values[i] for i in kept]
+        curves[folder, run, tag] = [steps[i] for i in kept], [values[i] for i in kept]
     return curves

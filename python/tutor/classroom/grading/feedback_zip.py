@@ -1,27 +1,40 @@
-"""The zip of feedback pages that Canvas or Moodle hands back to the students."""
+"""The zip of feedback pages that Canvas or Moodle hands back. None may reach a wrong reader."""
 
 import io
 import re
 import zipfile
+from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
 
-from tutor.classroom.grading.rows import Row
+from tutor.classroom.grading.combine import Grade
+from tutor.classroom.grading.gradebook import Gradebook
+from tutor.classroom.grading.identify import Match
 
 _COMMENT = b"tutor grade feedback"
-Page = Callable[[Row, bool], str]  # takes the row, and whether a whole group will see the page
+Page = Callable[[Grade, bool], str]  # takes the grade, and whether the page must name nobody
 
 
-def feedback_zip(system: str, rows: list[Row], page: Page) -> tuple[bytes, list[Row]]:
-    """The zip, and the rows of those whom it cannot reach."""
-    files: dict[str, bytes] = {}
-    missed = []
-    for row in (row for row in rows if row.attempts and row.is_matched and not row.is_in_doubt):
-        found = _for_canvas(row, page) if system == "Canvas" else _for_moodle(row, page)
-        if found:
-            files.setdefault(*found)
+def feedback_zip(book: Gradebook, grades: list[Grade], page: Page) -> tuple[bytes, list[Grade]]:
+    """The zip, and the grades of those whom it cannot reach."""
+    matches = [match for grade in grades for match in grade.matches]
+    by_group = book.has_groups or any(map(_is_moodle_group, matches))
+    readers = defaultdict(list)
+    for grade in grades:
+        if grade.matches and grade.is_matched:
+            is_canvas = book.system == "Canvas"
+            readers[_canvas_name(grade) if is_canvas else _moodle_name(grade, by_group)].append(
+                grade
+            )
+    files, missed = {}, readers.pop("", [])
+    for name, group in readers.items():
+        names_nobody = by_group or name.startswith("anon_") or _is_shared(group[0])
+        pages = {page(grade, names_nobody).encode() for grade in group}
+        if len(pages) > 1 or any(grade.is_in_doubt for grade in group):
+            missed += group  # all members see a group's page, so it cannot hold one member's marks
         else:
-            missed.append(row)
+            (text,) = pages
+            files[name] = _zipped({"feedback.html": text}) if name.endswith(".zip") else text
     return _zipped(files), missed
 
 
@@ -29,37 +42,47 @@ def is_feedback_zip(path: Path) -> bool:
     return path.read_bytes().endswith(_COMMENT)
 
 
-def _for_canvas(row: Row, page: Page) -> tuple[str, bytes] | None:
-    """Canvas wants the ids of the user and of one of their uploads."""
-    for match, _ in row.attempts:
-        who = match.submission.uploader
-        if not (who and who.attachment and who.system.endswith("Canvas")):
+def _is_shared(grade: Grade) -> bool:
+    return any(len(match.students) > 1 for match in grade.matches)
+
+
+def _is_moodle_group(match: Match) -> bool:
+    """Whether Moodle filed it under a number that is not its student's."""
+    account = match.hand_in.account
+    if not (account and account.system == "Moodle" and account.id):
+        return False
+    return [student.accounts.get("Moodle") for student in match.students] != [account.id]
+
+
+def _canvas_name(grade: Grade) -> str:
+    """Canvas wants the ids of the user and of one of their uploads, as a name's first numbers."""
+    for match in sorted(grade.matches, key=lambda match: -len(match.students)):
+        account = match.hand_in.account
+        if not (account and account.order):
             continue
-        if who.system == "Canvas" and who.id not in [
-            s.numbers.get("Canvas") for s in match.students
-        ]:
+        if account.system == "anonymous Canvas":
+            start = account.name
+        elif account.id in [student.accounts.get(account.system) for student in match.students]:
+            name = account.name.replace("_", "")
+            start = f"student{name}" if name.isdigit() or name in ("", "anon") else name
+            start += f"_{account.id}"
+        else:
             continue  # another student uploaded it, and would get the page
-        is_shared = len(match.students) > 1 or who.system != "Canvas"  # or its reader is unknown
-        start = who.name if who.system != "Canvas" else f"{_plain(who.name)}_{who.id}"
-        name, text = f"{start}_{who.attachment}_feedback", page(row, is_shared).encode()
         # Canvas gives the file the upload's name, so beside lesson-3.zip only a zip will open.
-        if who.upload.lower().endswith(".zip"):
-            return f"{name}.zip", _zipped({"feedback.html": text})
-        return f"{name}.html", text
-    return None
+        ending = "zip" if account.upload.lower().endswith(".zip") else "html"
+        return f"{start}_{account.order}_feedback.{ending}"
+    return ""
 
 
-def _for_moodle(row: Row, page: Page) -> tuple[str, bytes] | None:
-    if not (number := row.student.numbers.get("Moodle")):
-        return None
-    name = re.sub(r'[\x00-\x1f_<>:"/\\|?*]', " ", row.student.name).strip(" .~") or "student"
-    return f"{name}_{number}_assignsubmission_file/feedback.html", page(row, False).encode()
-
-
-def _plain(name: str) -> str:
-    """Canvas takes the first two numbers in a name for the ids."""
-    name = name.replace("_", "")
-    return f"student{name}" if name.isdigit() or name in ("", "anon") else name
+def _moodle_name(grade: Grade, by_group: bool) -> str:
+    """In a group assignment, Moodle reads the number as a group's. Only the download has those."""
+    name, number = grade.student.name, grade.student.accounts.get("Moodle")
+    if by_group:
+        accounts = [match.hand_in.account for match in grade.matches]
+        entries = {(one.name, one.id) for one in accounts if one and one.system == "Moodle"}
+        name, number = entries.pop() if len(entries) == 1 else ("", "")
+    name = re.sub(r'[\x00-\x1f_<>:"/\\|?*]', " ", name).strip(" .~") or "student"
+    return f"{name}_{number}_assignsubmission_file/feedback.html" if number else ""
 
 
 def _zipped(files: dict[str, bytes]) -> bytes:

@@ -15,6 +15,7 @@ from tutor.logs import Log, Run, Series
 from tutor.text import printable, some_quoted
 
 MOST_ACCURACY = 100  # it may be a percentage, and a low one among many classes
+LEAST_PERCENTAGE = 8  # in work that passes; guessing among ten classes gives 10
 FEWEST_MISSING = 10  # a solution may log a few tags that its task does not ask for
 ROUND_DIGITS = 3  # of a typed number; a computed float32 has about seven
 FEWEST_ROUND = 10  # points of a curve; a few can be round by design
@@ -36,7 +37,7 @@ Curves = dict[str, list[Series]]  # by measure, from all runs
 def flags_of(exercise: Exercise, log: Log, result: ExerciseResult) -> list[str]:
     """At most one sentence of each kind. `log` is the log in the exercise's folder."""
     curves, flags = _curves(log), []
-    if fact := next(_impossible_values(curves), None):
+    if fact := next(_impossible_values(curves, result.passed), None):
         flags.append(f"Impossible values in {exercise.name}: {fact}.")
     if result.passed and (fact := _missing_tags(exercise, log, curves)):
         flags.append(f"{exercise.name} passes, but {fact}.")
@@ -57,7 +58,10 @@ def _curves(log: Log) -> Curves:
     return curves
 
 
-def _impossible_values(curves: Curves) -> Iterator[str]:
+def _impossible_values(curves: Curves, has_passed: bool) -> Iterator[str]:
+    for series in curves["accuracy"] if has_passed else []:
+        if 1 + ABSOLUTE_SLACK < (best := max(series.scalars())) < LEAST_PERCENTAGE:
+            yield f"'{series.tag}' peaks at {best:g}, which is no share and no good percentage"
     for measure, most in [("accuracy", MOST_ACCURACY), ("cross entropy", math.inf)]:
         for series in curves[measure]:
             for value in filter(math.isfinite, series.scalars()):

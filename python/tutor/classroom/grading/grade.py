@@ -7,20 +7,23 @@ from typing import TYPE_CHECKING, Literal
 
 from tutor.arguments import PathLike, one_flag, one_path, one_text
 from tutor.classroom.grading.by_hand import HandFile
-from tutor.classroom.grading.columns import Chosen
+from tutor.classroom.grading.collect import Collector
+from tutor.classroom.grading.combine import combine_class
 from tutor.classroom.grading.console import Console
-from tutor.classroom.grading.corrections import COLUMNS, MatchingFile, matching_lines
+from tutor.classroom.grading.corrections import MatchingFile, matching_lines
+from tutor.classroom.grading.export import check_copies, export
+from tutor.classroom.grading.folders import exercise_folders
 from tutor.classroom.grading.gradebook import Gradebook
-from tutor.classroom.grading.names import words
-from tutor.classroom.grading.outputs import Outputs, Table, title_of
-from tutor.classroom.grading.results import check_copies, write_results
-from tutor.classroom.grading.roster import read_roster
-from tutor.classroom.grading.rows import make_rows
-from tutor.classroom.grading.sections import Sections
-from tutor.classroom.grading.submissions import find_submissions
-from tutor.classroom.grading.tables import CsvReader
+from tutor.classroom.grading.hand_ins import HandIn, Pattern
+from tutor.classroom.grading.identify import is_on_roster
+from tutor.classroom.grading.mark import Marker
+from tutor.classroom.grading.outputs import Columns, Outputs, title_of
+from tutor.classroom.grading.roster import Chosen, read_roster
+from tutor.classroom.grading.students import Roster
+from tutor.classroom.grading.tables import ENCODING_FIX, TableReader
 from tutor.classroom.grading.workers import mark_all
 from tutor.classroom.rubric.reading import Rubric, lesson_number, load_rubric, parse_rubric
+from tutor.classroom.user_files import read_text
 from tutor.errors import TutorError
 from tutor.text import count, printable
 
@@ -38,6 +41,7 @@ def grade_submissions(
     gradebook: PathLike | None = None,
     assignment: str | None = None,
     columns: Chosen | None = None,
+    pattern: str | None = None,
     encoding: str | None = None,
     attempt: Literal["best", "latest"] = "best",
     match_only: bool = False,
@@ -45,16 +49,16 @@ def grade_submissions(
 ) -> "pandas.DataFrame":
     """Grade a class by a `lesson`'s rubric or by your own `rubric` file, and return the grades.
 
-    `submissions` is a folder or zip with the hand-ins, and `roster` a CSV of the class. It first
-    shows who is who; `match_only` stops there, and returns that table. Beside the CSV `output`
-    it writes the matching file, a class page and a feedback page for each student. No student's
-    code is run, and no submission is changed.
+    `submissions` is a folder or zip with the hand-ins, and `roster` a CSV or .xlsx of the class.
+    It first shows who is who; `match_only` stops there, and returns that table. Beside the CSV
+    `output` it writes the matching file, a class page and a feedback page for each student. No
+    student's code is run, and no submission is changed.
 
     `gradebook` is Canvas's export or Moodle's worksheet, of which it fills in a copy, and
     `assignment` the title of Canvas's column. `columns` names the roster's columns, as in
-    `{"name": ["First", "Last"], "id": "Number"}`. `encoding` is that of any of your files that
-    is not Unicode. `attempt` says which of a student's attempts counts. `force` replaces other
-    files at the outputs' names.
+    `{"name": ["First", "Last"], "id": "Number"}`. `pattern` reads unusual file names, as in
+    `"cs101_{id}_*"`. `encoding` is that of any of your files that is not Unicode. `attempt` says
+    which of a student's attempts counts. `force` replaces other files at the outputs' names.
     """
     options = GradeOptions(**locals())
     import pandas
@@ -72,6 +76,7 @@ class GradeOptions:
     gradebook: PathLike | None = None
     assignment: str | None = None
     columns: Chosen | None = None
+    pattern: str | None = None
     encoding: str | None = None
     attempt: str = "best"
     match_only: bool = False
@@ -101,55 +106,78 @@ class GradeOptions:
         return {name: one_path(path, name) for name, path in given.items() if path is not None}
 
 
-def grade(options: GradeOptions, console: Console) -> tuple[Table, bool]:
+def grade(options: GradeOptions, console: Console) -> tuple[Columns, bool]:
     """The table, and whether nothing in it needs the instructor."""
-    source, files = one_path(options.submissions, "submissions"), options.files()
-    reader = CsvReader(options.encoding, console.say)
+    files, reader = options.files(), TableReader(options.encoding, console.say)
     outputs = Outputs(options.output, list(files.values()), options.force)
     rubric = _rubric(options.lesson, files.get("rubric"), reader)
     outputs.check(rubric)
-    titles = [title_of(rubric), Path(rubric.file).stem]
-    if options.lesson is not None:
-        titles[1] = f"Lesson {lesson_number(options.lesson)}"
     roster = read_roster(files["roster"], reader, options.columns) if "roster" in files else None
     book = None
     if "gradebook" in files:
-        book = Gradebook(files["gradebook"], reader, titles, options.assignment)
+        book = Gradebook(files["gradebook"], reader, _titles(rubric, options), options.assignment)
         roster = book.joined_with(roster)
         check_copies(book, outputs)
 
-    filler = {word for word in words(titles[1]) if word.isalpha() and len(word) > 1}
-    folders = {exercise.folder.partition("/")[0] for exercise in rubric.exercises.values()}
     matching = MatchingFile(outputs.matching, reader)
-    sections = Sections(roster, matching.corrections, filler)
-    found = find_submissions(source, folders, sections, [outputs.feedback, outputs.class_page])
-    outputs.refuse_inside(a.file for one in found for a in one.addresses if not a.inside)
-    matches, roster = matching.match(found, roster, filler)
-    hand_file = HandFile(outputs.by_hand, rubric, reader)
-    hand_file.read(roster)
+    hand_ins = _collect(options, rubric, roster, matching, outputs)
+    matches, roster = matching.match(hand_ins, roster)
     console.say(*matching_lines(matches, roster))
-    records = matching.write(matches, console.say)
+    who_is_who = matching.save(matches, console.say)
     questions = sum(bool(match.question) for match in matches)
     task = f"To answer the {count(questions, 'question')}" if questions else "To correct this"
     console.say(f"{task}, edit the column student in {outputs.matching}, and grade again.", "")
     if options.match_only:
-        return {column: [record[column] for record in records] for column in COLUMNS}, not questions
+        return who_is_who, not questions
 
-    # A mark stays with its student, so nobody is offered for marking on another's work.
-    present = {student for match in matches if not match.maybe for student in match.students}
-    hand_file.write([student for student in roster.students if student in present])
-    marked, latest = [match for match in matches if match.is_marked], options.attempt == "latest"
-    with console.progress(len(marked)) as advance:
-        marks = mark_all(rubric, [m.submission.addresses for m in marked], latest, advance)
-    attempts = list(zip(marked, marks, strict=True))
-    rows = make_rows(rubric, roster, attempts, hand_file.marks, latest)
-    table, is_well = write_results(rubric, rows, book, outputs, console)
-    return table, is_well and not any(record["points"] for record in hand_file.unused)
+    matches = [match for match in matches if not match.is_left_out]
+    folders = exercise_folders(rubric, [match.hand_in for match in matches])
+    marker = Marker(rubric, folders, is_latest=options.attempt == "latest")
+    with console.progress(len(matches)) as advance:
+        marks = mark_all(marker, [match.hand_in.address for match in matches], advance)
+    grades = combine_class(marker, roster, dict(zip(matches, marks, strict=True)))
+    # This file is read only now, so that nothing is lost that was typed during the wait.
+    hand_file = HandFile(outputs.by_hand, rubric, roster, reader)
+    hand_file.apply(grades, outputs.class_page)
+    table, lines, is_well = export(rubric, grades, book, outputs)
+    console.say(*lines)
+    return table, is_well and not hand_file.has_unused_marks
 
 
-def _rubric(lesson: int | str | None, file: Path | None, reader: CsvReader) -> Rubric:
+def _rubric(lesson: int | str | None, file: Path | None, reader: TableReader) -> Rubric:
     if file is None:
         return load_rubric(lesson, None)
-    rubric = parse_rubric(reader.text(file, "rubric"), str(file))
+    text = read_text(file, "rubric", reader.encoding, reader.say, ENCODING_FIX)
+    rubric = parse_rubric(text, str(file))
     rubric.require_whole()
     return rubric
+
+
+def _titles(rubric: Rubric, options: GradeOptions) -> list[str]:
+    """What the assignment may be called in a gradebook."""
+    if options.lesson is None:
+        return [title_of(rubric), Path(rubric.file).stem]
+    return [title_of(rubric), f"Lesson {lesson_number(options.lesson)}"]
+
+
+def _collect(
+    options: GradeOptions,
+    rubric: Rubric,
+    roster: Roster | None,
+    matching: MatchingFile,
+    outputs: Outputs,
+) -> list[HandIn]:
+    pattern = None if options.pattern is None else Pattern(one_text(options.pattern, "pattern"))
+    folders = [one.folder if one.names_folder else one.name for one in rubric.exercises.values()]
+    collector = Collector(
+        assignment=Path(rubric.file).stem,
+        exercise_folders={folder.removeprefix("logs/").partition("/")[0] for folder in folders},
+        is_on_roster=lambda label: is_on_roster(label, roster),
+        pattern=pattern,
+        corrected=matching.corrected,
+        opened=matching.opened,
+        outputs={outputs.feedback.resolve(), outputs.class_page.resolve()},
+    )
+    hand_ins = collector.collect(one_path(options.submissions, "submissions"))
+    outputs.refuse_inside(one.address.file for one in hand_ins if not one.address.inside)
+    return hand_ins

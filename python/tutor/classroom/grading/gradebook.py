@@ -1,155 +1,190 @@
-"""Fill in a copy of Canvas's gradebook export or Moodle's grading worksheet."""
+"""Fill in a copy of Canvas's gradebook export or Moodle's grading worksheet, with settled marks."""
 
 import re
+from collections import defaultdict
 from pathlib import Path
+from typing import NamedTuple
 
-from tutor.classroom.grading.clues import has_other_id
-from tutor.classroom.grading.columns import choose_columns, is_header, maximum_column, system_of
-from tutor.classroom.grading.names import key, words
-from tutor.classroom.grading.roster import Roster, Student, student_in
-from tutor.classroom.grading.rows import Row
-from tutor.classroom.grading.tables import CsvReader, TableRow, csv_text, number_in
+from tutor.classroom.grading.combine import Grade
+from tutor.classroom.grading.roster import (
+    find_columns,
+    is_header,
+    maximum_column,
+    student_in,
+    system_of,
+)
+from tutor.classroom.grading.students import Roster, Student, key, words
+from tutor.classroom.grading.tables import TableReader, csv_text, number_in
 from tutor.classroom.rubric.check import listing
 from tutor.text import count, csv_cell
 
 _ASSIGNMENT = re.compile(r"(.*) \(\d+\)")  # a title, and Canvas's id for it
+_NO_GRADES = {"EX": "excused", "N/A": "Canvas does not show them the assignment"}
+
+
+class Filled(NamedTuple):
+    text: str
+    notes: list[str]  # for the instructor
+    is_whole: bool  # each score has a cell
 
 
 class Gradebook:
     def __init__(
-        self, path: Path, reader: CsvReader, titles: list[str], wanted: str | None
+        self, path: Path, reader: TableReader, titles: list[str], wanted: str | None
     ) -> None:
         """`titles` are what the rubric is called, and `wanted` names a Canvas assignment."""
-        file = self.file = reader.read(path, "gradebook", is_header)
-        self.system = system_of(file)
+        table = self.table = reader.read(path, "gradebook", is_header)
+        self.system = system_of(table)
         if not self.system:
-            file.fail(
-                file.header,
+            table.fail(
+                table.header,
                 "this is neither Canvas's gradebook export nor Moodle's grading worksheet with "
                 "points. Download one of those. For a list of students, use the option roster.",
             )
-        self._columns = choose_columns(file, None)
-        self._header = list(file.header.cells)
-        found = ((row.line, student_in(row, self._columns, self.system)) for row in file.rows)
-        self.students = {line: student for line, student in found if student}
+        self._columns = find_columns(table, {})
+        self._header = list(table.header.cells)
+        found = ((row, student_in(row, self._columns, self.system)) for row in table.rows)
+        self.students = {row: student for row, student in found if student}
         if not self.students:
-            file.fail(file.header, "the gradebook lists no students. Download it again.")
-        self._points = next((row for row in file.rows if key(row.get(0)) == "pointspossible"), None)
+            table.fail(table.header, "the gradebook lists no students. Download it again.")
+        self._points = next(
+            (row for row in table.rows if key(row.get(0)) == "pointspossible"), None
+        )
         if self.system == "Canvas":
             self.column = self._canvas_column(titles, wanted)
             self.maximum = number_in(self._points.get(self.column)) if self._points else 0
-        elif most := maximum_column(file):
-            self.column, self.maximum = most - 1, number_in(file.rows[0].get(most))
+        elif most := maximum_column(table):
+            self.column, self.maximum = most - 1, number_in(table.rows[0].get(most))
         else:
-            file.fail(file.header, "the worksheet has no Maximum grade. Grade by points in Moodle.")
-        self.title = self._header[self.column]
+            table.fail(
+                table.header, "the worksheet has no Maximum grade. Grade by points in Moodle."
+            )
+
+    @property
+    def has_groups(self) -> bool:
+        """A worksheet has that column only if the students hand in as groups."""
+        return self.system == "Moodle" and bool(self._columns["group"])
 
     def _canvas_column(self, titles: list[str], wanted: str | None) -> int:
-        header = self.file.header.texts
-        found = {c: m[1] for c, cell in enumerate(header) if (m := _ASSIGNMENT.fullmatch(cell))}
-        if wanted:
-            fits = [c for c, cell in enumerate(header) if key(wanted) == key(cell)]
-            fits = [c for c in fits if c > header.index("Section")]
-            fits = fits or [c for c in found if key(wanted) == key(found[c])]
-        else:
-            fits = [c for c in found if any(_is_called(found[c], title) for title in titles)]
-            graded = (r for r in self.file.rows if r.line in self.students)
-            if not fits and len(found) == 1 and not any(r.get(*found) for r in graded):
-                fits = list(found)
-        if not found and not fits:  # Canvas then offers to make a new assignment
+        """A column that holds grades is taken only by its whole title."""
+        header = self.table.header.texts
+        found = {at: m[1] for at, cell in enumerate(header) if (m := _ASSIGNMENT.fullmatch(cell))}
+        names = {key(name) for name in ([wanted] if wanted else titles)} - {""}
+        after = range(header.index("Section") + 1, len(header))
+        fits = [at for at in after if key(header[at]) in names]
+        fits = fits or [at for at in found if key(found[at]) in names]
+        if not (found or fits):  # Canvas then offers to make a new assignment
             self._header.append(wanted or titles[0])
             return len(header)
+        why = f"'{wanted}' is not one assignment." if wanted else "which assignment is this?"
+        if not (fits or wanted):
+            fits = [at for at in found if any(_is_in(title, found[at]) for title in titles)]
+            fits = fits or list(found)
+            if len(fits) == 1 and self._has_grades(fits[0]):
+                why, fits = f"{why} '{header[fits[0]]}' may be it, but has grades already.", []
         if len(fits) != 1:
-            why = f"'{wanted}' is not one assignment." if wanted else "which assignment is this?"
-            self.file.fail(
-                self.file.header,
-                f"{why} Its assignments are: {listing((header[c] for c in found), 30)}. "
+            self.table.fail(
+                self.table.header,
+                f"{why} Its assignments are: {listing((header[at] for at in found), 30)}. "
                 "Name one with --assignment (the argument assignment in Python and R).",
             )
         return fits[0]
 
+    def _has_grades(self, column: int) -> bool:
+        return any(row.get(column).upper() not in ("", *_NO_GRADES) for row in self.students)
+
     def joined_with(self, roster: Roster | None) -> Roster:
-        """The class, in which each student knows their number in the course system."""
+        """The class, in which each student knows their account in the course system."""
         if roster is None:
-            return Roster(self.students.values(), self.system)
-        claims: dict[Student, list[Student]] = {}
+            return Roster(self.students.values())
+        claims = defaultdict(list)
         for entry in self.students.values():
             if len(fits := self._on_roster(entry, roster)) == 1:
-                claims.setdefault(fits[0], []).append(entry)
+                claims[fits[0]].append(entry)
         for student, entries in claims.items():
             entries = [entry for entry in entries if entry.ids & student.ids] or entries
             if len(entries) == 1:
-                student.numbers |= entries[0].numbers
-                student.names |= entries[0].names
-                student.ids |= entries[0].ids
-                student.group = student.group or entries[0].group
-        return Roster(roster.students, self.system)
+                (entry,) = entries
+                student.accounts |= entry.accounts
+                student.names |= entry.names
+                student.ids |= entry.ids
+                student.team, student.is_late = entry.team, entry.is_late
+                student.group = entry.team or student.group
+        return Roster(roster.students)
 
     def _on_roster(self, entry: Student, roster: Roster) -> list[Student]:
-        if numbered := roster.numbered.get(self.system, {}).get(entry.numbers.get(self.system, "")):
-            return numbered
-        named = {one for k in entry.names for one in roster.by_name.get(k, [])}
-        by_id = {one: k for k in sorted(entry.ids, key=len) for one in roster.by_id.get(k, [])}
-        # Canvas's own number may be another student's on a roster of the university's numbers.
-        own = key(entry.numbers.get(self.system, ""))
-        firm = [one for one, k in by_id.items() if k != own or (len(k) > 3 and not named)]
-        others = entry.ids - {own}
-        unopposed = [one for one in named if not any(has_other_id(one, k) for k in others)]
-        return [one for one in by_id if one in named] or firm or unopposed
+        number = entry.accounts.get(self.system, "")
+        named = {one for name in entry.names for one in roster.with_name(name)}
+        # The system's own number may be another student's on a roster of the university's numbers.
+        ids = entry.ids - {key(number)}
+        by_id = {one for text in ids for one in roster.with_id(text)}
+        by_number = {one for one in roster.with_id(number) if one in named or not one.names}
+        unopposed = {one for one in named if not any(map(one.has_another_id, ids))}
+        found = (by_id & named) or by_id or by_number or unopposed
+        return roster.with_account(self.system, number) or list(found)
 
-    def filled(self, rows: list[Row], max_score: float) -> tuple[str, list[str], bool]:
-        """The copy's text, what to tell the instructor, and whether each score found its cell."""
-        by_number = {row.student.numbers.get(self.system): row for row in rows}
+    def filled(self, grades: list[Grade], max_score: float) -> Filled:
+        by_account = {grade.student.accounts.get(self.system): grade for grade in grades}
         scale = self.maximum / max_score if self.maximum and max_score else 1
-        table, scores, changed = [self._header], {}, []
-        left: dict[str, list[str]] = {}
-        for line in self.file.rows:
-            cells = line.cells + [""] * (len(self._header) - len(line.cells))
-            entry = self.students.get(line.line)
-            row = by_number.get(entry.numbers.get(self.system, "")) if entry else None
-            if line is self._points and not line.get(self.column):
+        copy, written, changed, left = [self._header], [], [], defaultdict(list)
+        for row in self.table.rows:
+            cells = row.cells + [""] * (len(self._header) - len(row.cells))
+            copy.append(cells)
+            old, entry = row.get(self.column), self.students.get(row)
+            if row is self._points and not old:
                 cells[self.column] = f"{max_score:g}"
-            elif entry:
-                if reason := self._reason_to_leave(row, line):
-                    left.setdefault(reason, []).append(row.student.label if row else entry.name)
-                elif row:
-                    scores[row] = row.score * scale
-                    cells[self.column] = f"{scores[row]:.2f}"
-                    old = line.get(self.column)
-                    if old and number_in(old) != number_in(cells[self.column]):
-                        changed.append(f"{row.student.label} (was {old})")
-                for column in self._columns["name"]:  # the importers go by the ids
-                    cells[column] = csv_cell(cells[column])
-            table.append(cells)
-        notes = [f"{self.system}: {count(len(scores), 'score')} in the column '{self.title}'."]
+            if entry is None:
+                continue
+            for column in self._columns["name"]:  # the importers go by the ids
+                cells[column] = csv_cell(cells[column])
+            grade = by_account.get(entry.accounts.get(self.system, ""))
+            if grade is None:
+                left["not on the roster"].append(entry.name)
+            elif reason := _NO_GRADES.get(old.upper()) or _why_unsettled(grade):
+                left[reason].append(grade.student.label)
+            else:
+                written.append(grade.score)
+                cells[self.column] = f"{grade.score * scale:.2f}"
+                if old and number_in(old) != number_in(cells[self.column]):
+                    changed.append(f"{grade.student.label} (was {old})")
+
+        title = self._header[self.column]
+        notes = [f"{self.system}: {count(len(written), 'score')} in the column '{title}'."]
         if scale != 1:
             notes.append(f"  They are scaled from {max_score:g} points to {self.maximum:g}.")
         if changed:
             notes.append(f"  An earlier grade is replaced for: {listing(changed)}.")
         notes += [f"  Left as it was ({why}): {listing(names)}." for why, names in left.items()]
-        numbers = {entry.numbers.get(self.system) for entry in self.students.values()} - {None}
-        lost = [r for r in rows if r.attempts and r.student.numbers.get(self.system) not in numbers]
+        accounts = {entry.accounts.get(self.system, "") for entry in self.students.values()}
+        lost = [
+            g for g in grades if g.matches and g.student.accounts.get(self.system) not in accounts
+        ]
         if lost:
-            notes.append(f"  Not in the gradebook: {listing(row.student.label for row in lost)}.")
-        if self.system == "Moodle" and 0 in scores.values():
+            notes.append(f"  Not in the gradebook: {listing(g.student.label for g in lost)}.")
+        if self.system == "Canvas":  # it compares its first header whole, so no byte-order mark
+            return Filled(csv_text(copy), notes, not lost)
+        if 0 in written:
             notes.append("  Moodle may skip a grade of 0. Look at those after the upload.")
-        # Canvas compares its first header whole, so it must not have a byte-order mark.
-        return "\ufeff" * (self.system == "Moodle") + csv_text(table), notes, not lost
-
-    def _reason_to_leave(self, row: Row | None, line: TableRow) -> str:
-        if row is None:
-            return "not on the roster"
-        if line.get(self.column).upper() == "EX":
-            return "excused"
-        if row.is_in_doubt:
-            return "a question in the matching file"
-        if not row.attempts:
-            return "nothing handed in"
-        return "not yet marked by hand" if row.unmarked else ""
+        return Filled("\ufeff" + csv_text(copy), notes, not lost)
 
 
-def _is_called(assignment: str, title: str) -> bool:
-    """`Lesson 3: MNIST` is called `Lesson 3`, and `Lesson 30` is not."""
+def _why_unsettled(grade: Grade) -> str:
+    if grade.is_in_doubt:
+        return "a question in the matching file"
+    if not grade.matches:
+        return "nothing handed in"
+    if grade.unread:
+        return "a file could not be read"
+    if grade.unconfirmed:
+        return "a mark by hand waits to be confirmed"
+    if grade.unmarked:
+        return "not yet marked by hand"
+    is_by_hand = any(line.by_hand for result in grade.results.values() for line in result.lines)
+    return "" if grade.counted or is_by_hand else "no logs were found"
+
+
+def _is_in(title: str, assignment: str) -> bool:
+    """`Lesson 3` is in `Lesson 3: MNIST`, and not in `Lesson 30`."""
     return (
         bool(words(title)) and f" {' '.join(words(title))} " in f" {' '.join(words(assignment))} "
     )

@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote
 
+from tutor.classroom.grading.combine import Grade
 from tutor.classroom.grading.outputs import PAGE_MARK, Outputs, title_of
 from tutor.classroom.grading.privacy import Privacy
-from tutor.classroom.grading.rows import Row
 from tutor.classroom.rubric.check import listing
 from tutor.classroom.rubric.reading import WHOLE, Rubric
 from tutor.views.pages import render
@@ -31,80 +31,81 @@ class Mistake(NamedTuple):
     hint: str
 
 
-def feedback_page(rubric: Rubric, row: Row, privacy: Privacy, is_shared: bool = False) -> str:
+def feedback_page(rubric: Rubric, grade: Grade, privacy: Privacy, names_nobody: bool) -> str:
     """A page that a whole group will see names nobody."""
-    is_named = row.is_matched and not is_shared  # a file's name may hold any student's
+    is_named = grade.is_matched and not names_nobody  # a file's name may hold any student's
     return render(
         "feedback.html",
-        title=f"Feedback for {row.student.label}" if is_named else "Feedback",
-        row=row,
-        results=[privacy.shown_to(row.student, result) for result in row.results.values()],
+        title=f"Feedback for {grade.student.label}" if is_named else "Feedback",
+        grade=grade,
+        results=[privacy.shown_to(grade.student, result) for result in grade.results.values()],
         rubric=rubric,
         mark=PAGE_MARK,
     )
 
 
-def class_page(rubric: Rubric, rows: list[Row], pages: list[Path], outputs: Outputs) -> str:
-    handed_in = [row for row in rows if row.attempts]
-    scores = [row.score for row in handed_in] or [0]
-    needs = [(row, reasons) for row in rows if (reasons := _reasons(row))]
+def class_page(rubric: Rubric, grades: list[Grade], pages: list[Path], outputs: Outputs) -> str:
+    handed_in = [grade for grade in grades if grade.matches and grade.is_matched]
+    scores = [grade.score for grade in handed_in] or [0]
+    needs = [(grade, reasons) for grade in grades if (reasons := _reasons(grade))]
     return render(
         "class.html",
         title=f"Class results: {title_of(rubric)}",
-        rows=rows,
-        needs=sorted(needs, key=lambda need: (not need[0].attempts, need[0].score)),
+        grades=grades,
+        needs=sorted(needs, key=lambda need: (not need[0].matches, need[0].score)),
         links={
-            row: quote(os.fsencode(f"{page.parent.name}/{page.name}"))
-            for row, page in zip(rows, pages, strict=True)
+            grade: quote(os.fsencode(f"{page.parent.name}/{page.name}"))
+            for grade, page in zip(grades, pages, strict=True)
         },
         handed_in=len(handed_in),
         mean=statistics.fmean(scores),
         median=statistics.median(scores),
-        by_exercise={name: [row.results[name] for row in handed_in] for name in rubric.exercises},
-        mistakes=_mistakes(rubric, rows),
-        plots=_plots(rows),
+        by_exercise={
+            name: [grade.results[name] for grade in handed_in] for name in rubric.exercises
+        },
+        mistakes=_mistakes(handed_in),
+        plots=_plots(handed_in),
         outputs=outputs,
         rubric=rubric,
         mark=PAGE_MARK,
     )
 
 
-def _reasons(row: Row) -> list[str]:
+def _reasons(grade: Grade) -> list[str]:
     """Why this student needs the instructor: each problem, and the first failed checks."""
-    reasons, unstarted = list(row.troubles), []
-    for name, result in row.results.items():
+    reasons, unstarted = list(grade.troubles), []
+    for name, result in grade.results.items():
         if result.problem:
             unstarted.append(name)
         elif failed := next((check for check in result.checks if not check.passed), None):
             reasons.append(f"{name} fails the check “{failed.check}”: {failed.found}.")
-    if unstarted and row.marks.folders:
+    if unstarted and grade.counted:
         reasons.append(f"No log for {listing(unstarted)}.")
     return reasons
 
 
-def _mistakes(rubric: Rubric, rows: list[Row]) -> list[Mistake]:
+def _mistakes(grades: list[Grade]) -> list[Mistake]:
     """Each attempt counts for its first failed check, since the later ones often follow from it."""
-    found: dict[tuple[str, int], list[str]] = defaultdict(list)
-    for row in rows:
-        for name, result in row.results.items():
+    found: dict[tuple[str, str, str], list[str]] = defaultdict(list)
+    for grade in grades:
+        for name, result in grade.results.items():
             if result.is_judged and not (result.passed or result.problem):
-                index = [check.passed for check in result.checks].index(False)
-                found[name, index].append(result.checks[index].found)
+                line = next(line for line in result.lines if not (line.passed or line.by_hand))
+                found[name, line.says, line.hint].append(line.found)
     mistakes = []
-    for (name, index), instead in found.items():
-        check = rubric.exercises[name].checks[index]
+    for (name, says, hint), instead in found.items():
         commonest = Counter(instead).most_common(1)[0][0]
-        mistakes.append(Mistake(len(instead), name, check.says, commonest, check.hint))
+        mistakes.append(Mistake(len(instead), name, says, commonest, hint))
     return sorted(mistakes, key=lambda m: (-m.students, m.exercise))[:MOST_MISTAKES]
 
 
-def _plots(rows: list[Row]) -> list[dict[str, object]]:
+def _plots(grades: list[Grade]) -> list[dict[str, object]]:
     """The curves that most students have, taking turns among the exercises."""
     lines = defaultdict(list)
-    for row in rows:
-        for folder in row.marks.folders.values():
-            style = FULL_MARKS if all(folder.results.values()) else FEWER
-            for key, (steps, values) in folder.curves.items():
+    for grade in grades:
+        for log in grade.logs:
+            style = FULL_MARKS if all(log.results.values()) else FEWER
+            for key, (steps, values) in log.curves.items():
                 lines[key].append(Line(style, steps, values))
     by_folder: dict[str, list[tuple[str, str, str]]] = defaultdict(list)
     for key in sorted(lines, key=lambda key: -len(lines[key])):

@@ -3,8 +3,7 @@
 import re
 from dataclasses import replace
 
-from tutor.classroom.grading.names import is_filler, key, words
-from tutor.classroom.grading.roster import Student
+from tutor.classroom.grading.students import Student, key, words
 from tutor.classroom.rubric.reading import Rubric
 from tutor.classroom.rubric.result import ExerciseResult
 
@@ -18,7 +17,7 @@ class Privacy:
     def __init__(self, students: list[Student], rubric: Rubric) -> None:
         self._public = set(words(rubric.text))
         self._whole = {k for one in students for k in _keys(one)}
-        self._long = [k for k in self._whole if len(k.encode()) >= _TELLING and not k.isdigit()]
+        self._long = {k for k in self._whole if len(k.encode()) >= _TELLING and not k.isdigit()}
         self._parts = {word for one in students for word in words(one.name) if word.isalpha()}
 
     def shown_to(self, student: Student, result: ExerciseResult) -> ExerciseResult:
@@ -36,7 +35,8 @@ class Privacy:
             for stop in range(min(len(tokens), start + _LONGEST), start, -1):
                 left, right = tokens[start].start(), tokens[stop - 1].end()
                 if self._is_name(text, left, right):
-                    spans += [(left, right)] * (key(text[left:right]) not in own)
+                    if key(text[left:right]) not in own:
+                        spans.append((left, right))
                     end = stop
                     break
             start = end
@@ -46,12 +46,12 @@ class Privacy:
 
     def _is_name(self, text: str, left: int, right: int) -> bool:
         k = key(text[left:right])
-        if k in self._public or is_filler(k) or (k.isascii() and len(k) < 3):
+        if k in self._public or (k.isascii() and len(k) < 3):
             return False
         if k.isdigit():
             return len(k) > 4 and k in self._whole and text[left - 1 : left] != "."
         is_token = _TOKEN.fullmatch(text, left, right)
-        if k in self._whole or (is_token and any(name in k for name in self._long)):
+        if k in self._whole or (is_token and not self._long.isdisjoint(_pieces(k))):
             return True
         # One word of a name may also be a word of our sentence, such as max or long.
         is_in_path = re.search(r"(run |[:,] |\S)$", text[:left]) or text[right : right + 1] != " "
@@ -60,3 +60,7 @@ class Privacy:
 
 def _keys(student: Student) -> set[str]:
     return {*student.names, *student.ids, key(student.name), key(student.id)} - {""}
+
+
+def _pieces(text: str) -> set[str]:
+    return {text[start:end] for end in range(len(text) + 1) for start in range(end)}

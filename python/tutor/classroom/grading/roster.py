@@ -1,134 +1,212 @@
-"""Who is in the class, and the names and ids by which each of them may be known."""
+"""Read the students from a table: the instructor's own, or a course system's export."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterable
-from dataclasses import dataclass, field
-from difflib import get_close_matches
+from collections.abc import Mapping, Sequence
+from pathlib import Path
 
-from tutor.arguments import PathLike
-from tutor.classroom.grading.columns import (
-    Chosen,
-    Columns,
-    choose_columns,
-    columns_taken,
-    is_header,
-    system_of,
-)
-from tutor.classroom.grading.names import key, name_keys, words
-from tutor.classroom.grading.tables import CsvReader, TableRow
+from tutor.classroom.grading.students import Roster, Student, key, name_keys, words
+from tutor.classroom.grading.tables import Row, Table, TableReader
 from tutor.errors import TutorError
 from tutor.text import count, printable
 
-_NOT_PEOPLE = {"pointspossible", "studenttest", "total"}  # the first two are Canvas's
-_FAMILY_FIRST = re.compile("[가-힣\u3040-\u30ff一-鿿]+")
+Chosen = Mapping[str, str | Sequence[str]]  # the instructor's own choice: headers by role
+Columns = dict[str, list[int]]  # by role
+ROLES = ("name", "id", "login", "group")
+_HOW = (
+    "Name the columns, as in --columns name=First+Last,id=Number "
+    "(the argument columns in Python and R)."
+)
+
+# Under "half" stand the words that mean a whole name alone, and a part of it beside another part.
+# In each list, an earlier header wins.
+_HEADERS = {
+    "name": """student, full name, student name, sortable name, students, display name,
+        vollständiger name, nombre completo, nombre y apellidos, apellidos y nombre, estudiante,
+        alumno, nom complet, étudiant, nome completo, фио, полное имя, студент, 성명, 학생,
+        전체 이름, 姓名, 氏名, jméno a příjmení, celé jméno""",
+    "half": "name, names, nombre, nombres, nombre(s), nom, nome, naam, имя, 이름, 名前, jméno",
+    "first": """first name, given name, given names, first, forename, vorname, prénom, voornaam,
+        imię, 名, křestní jméno""",
+    "middle": "middle name, отчество",
+    "last": """last name, surname, family name, last, nachname, familienname, apellido(s), apellido,
+        primer apellido, segundo apellido, apellido paterno, apellido materno, apellido 1,
+        apellido 2, nom de famille, cognome, sobrenome, achternaam, nazwisko, příjmení, фамилия, 성,
+        姓""",
+    "id": """id, identifier, student id, id number, student number, student no, user id,
+        sis user id, sis id, canvas user id, matrikelnummer, id-nummer, número de id, matrícula,
+        dni, identificador, numéro étudiant, номер, индивидуальный номер, 학번, 学号, 学籍番号""",
+    "login": """username, login, login id, sis login id, netid, benutzername, anmeldename, usuario,
+        nombre de usuario, логин, 아이디, email, email address""",
+    "github": "github username",
+    "group": "group, groups, group name, team, gruppe, grupo, equipo, groupe, группа, 그룹, 조, 팀",
+    "status": "status",
+}
+_ROLE_OF = {key(header): role for role, text in _HEADERS.items() for header in text.split(",")}
+_NOT_PEOPLE = ("pointspossible", "studenttest", "total")  # the first two are Canvas's
+# Korean, Japanese and Chinese names have the family name first, and no space.
+_EAST_ASIAN = re.compile("[가-힣\u3005-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]+")
 
 
-@dataclass(eq=False)
-class Student:
-    name: str
-    id: str = ""
-    names: set[str] = field(default_factory=set)  # as keys
-    ids: set[str] = field(default_factory=set)  # as keys, with the logins
-    numbers: dict[str, str] = field(default_factory=dict)  # by course system
-    group: str = ""
-    place: str = ""  # tells apart namesakes who have no id
-    label: str = ""  # what the grades call them, which nobody else is called
-
-
-class Roster:
-    def __init__(self, students: Iterable[Student], system: str = "") -> None:
-        self.students, self.system = list(students), system
-        self.by_name: dict[str, list[Student]] = defaultdict(list)
-        self.by_id: dict[str, list[Student]] = defaultdict(list)
-        self.by_word: dict[str, list[Student]] = defaultdict(list)
-        self.by_group: dict[str, list[Student]] = defaultdict(list)
-        self.numbered: dict[str, dict[str, list[Student]]] = {}  # by course system
-        names = Counter(one.name.casefold() for one in self.students)
-        ids = Counter((one.name.casefold(), one.id) for one in self.students)
-        for one in self.students:
-            name = one.name.casefold()
-            which = one.id if one.id and ids[name, one.id] == 1 else one.place
-            one.label = printable(f"{one.name} ({which})" if names[name] > 1 else one.name)
-            for source, number in one.numbers.items():
-                self.numbered.setdefault(source, {})[number] = [one]
-            groups = {key(start + one.group) for start in ("", "group ", "team ") if one.group}
-            for index, keys in [
-                (self.by_name, one.names),
-                (self.by_id, one.ids),
-                (self.by_word, set(words(one.name))),
-                (self.by_group, groups),
-            ]:
-                for text in keys - {""}:
-                    index[text].append(one)
-
-    def called(self, text: str) -> list[Student]:
-        """Whom the instructor may mean by a name or an id."""
-        return (
-            [one for one in self.students if one.label == text]
-            or [one for one in self.students if one.id and key(one.id) == key(text)]
-            or self.by_id.get(key(text))
-            or self.by_name.get(key(text), [])
-        )
-
-    def near(self, text: str) -> list[Student]:
-        """Whom to ask about. Never a match."""
-        close = get_close_matches(key(text), [*self.by_name, *self.by_id], cutoff=0.8)
-        found = [one for k in close for one in self.by_name.get(k) or self.by_id[k]]
-        shared = [self.by_word.get(word, []) for word in words(text)]
-        return list(dict.fromkeys([*(one[0] for one in shared if len(one) == 1), *found]))[:3]
-
-
-def read_roster(path: PathLike, reader: CsvReader, chosen: Chosen | None = None) -> Roster:
-    file = reader.read(path, "roster", lambda cell: is_header(cell, chosen))
-    system = system_of(file)
-    file.has_header |= bool(system)
-    rows = file.rows if file.has_header else [file.header, *file.rows]
-    has_columns = file.has_header or chosen or any(sum(map(bool, r.texts)) > 1 for r in rows)
-    if len(file.header.cells) == 1 or not has_columns:
+def read_roster(path: Path, reader: TableReader, chosen: Chosen | None = None) -> Roster:
+    own = {role: _listed(headers) for role, headers in (chosen or {}).items()}
+    named = {key(header) for headers in own.values() for header in headers}
+    is_counted = bool(named) and all(map(str.isdigit, named))  # so there is no header
+    table = reader.read(
+        path, "roster", lambda cell: not is_counted and (is_header(cell) or key(cell) in named)
+    )
+    system = system_of(table)
+    table.has_header |= bool(system)
+    rows = table.rows if table.has_header else [table.header, *table.rows]
+    is_list = not (table.has_header or own or any(sum(map(bool, r.texts)) > 1 for r in rows))
+    if is_list or len(table.header.cells) == 1:
         # With one column, Excel and people leave the comma in "Last, First" unquoted.
-        rows = [TableRow(row.line, [", ".join(filter(None, row.texts))]) for row in rows]
-    if has_columns:
-        columns = choose_columns(file, chosen)
-    else:
-        columns = {"name": [0], "middle": [], "id": [], "login": [], "group": []}
+        rows = [Row(row.line, [", ".join(filter(None, row.texts))]) for row in rows]
+    columns = find_columns(table, {"name": ["1"]} if is_list else own)
     listed: dict[object, Student] = {}
     for row in rows:
         if one := student_in(row, columns, system):  # the same student may stand in two sections
             listed.setdefault((key(one.id) or frozenset(one.ids) or row.line, key(one.name)), one)
-    students = list(listed.values())
-    if not students:
-        raise TutorError(f"{file.name} lists no students. Put one in each row, below the header.")
-    taken = columns_taken(file, columns)
-    reader.say(printable(f"{file.name}: {count(len(students), 'student')}; {taken}."))
-    return Roster(students, system)
+    if not listed:
+        raise TutorError(f"{table.name} lists no students. Put one in each row, below the header.")
+    reader.say(f"{table.name}: {count(len(listed), 'student')}; {_describe(table, columns)}.")
+    return Roster(listed.values())
 
 
-def student_in(row: TableRow, columns: Columns, system: str) -> Student | None:
-    parts, middle, ids, logins, groups = (
-        [text for column in columns[role] if (text := row.get(column)) not in ("", "NA", "-")]
-        for role in ("name", "middle", "id", "login", "group")
+def is_header(cell: str) -> bool:
+    return key(cell) in _ROLE_OF
+
+
+def system_of(table: Table) -> str:
+    """Canvas for its gradebook export, Moodle for its grading worksheet, or else nothing."""
+    top = table.header.texts
+    has_canvas_start = top[:2] == ["Student", "ID"] or top[:3] == ["LastName", "FirstName", "ID"]
+    if has_canvas_start and "Section" in top:
+        return "Canvas"
+    # A worksheet is in the grader's language, so it is known by its shape.
+    found = [re.fullmatch(r"(\D+)\d+", row.get(0)) for row in table.rows]
+    starts = {one and one[1] for one in found}
+    is_shaped = len(starts) == 1 and None not in starts and len(top) > 5 and maximum_column(table)
+    return "Moodle" if is_shaped or starts == {"Participant "} else ""
+
+
+def maximum_column(table: Table) -> int | None:
+    """A worksheet's Maximum grade, which is the same in each row and follows the Grade."""
+    for column in reversed(range(2, len(table.header.cells))):
+        values = {row.get(column) for row in table.rows}
+        is_named = key(table.header.get(column)) == "maximumgrade"
+        pattern = r"\d+([.,]\d+)?" if is_named else r"\d+[.,]\d\d+"
+        if len(values) == 1 and re.fullmatch(pattern, values.pop()):
+            return column
+    return None
+
+
+def find_columns(table: Table, chosen: Mapping[str, list[str]]) -> Columns:
+    keys = [key(cell) for cell in table.header.texts]
+    columns: Columns = {role: [] for role in _HEADERS}
+    for header, role in _ROLE_OF.items():
+        columns[role] += [column for column, text in enumerate(keys) if text == header]
+    for column in (at for at, text in enumerate(keys) if text and text not in _ROLE_OF):
+        values = [value for row in table.rows if (value := row.get(column))]
+        are_emails = all(re.fullmatch(r"\S+@\S+", value) for value in values)
+        if values and are_emails and len(set(values)) == len(values):
+            columns["login"].append(column)
+    columns["login"] += columns["github"]
+    columns["name"] = _name_columns(columns)
+    if system_of(table) == "Moodle":
+        columns["id"] = [0, *(column for column in columns["id"] if column)]
+        second = [row.get(1) for row in table.rows]  # the status, if Moodle hides the names
+        if (
+            not columns["name"]
+            and 1 not in columns["status"]
+            and len(set(second)) > len(second) / 2
+        ):
+            columns["name"] = [1]
+    for role, headers in chosen.items():
+        if role not in ROLES:
+            raise TutorError(printable(f"A column is a {', '.join(ROLES)}, not '{role}'. {_HOW}"))
+        columns[role] = [_column(table, header) for header in headers]
+    if not (columns["name"] or columns["id"] or columns["login"]):
+        table.fail(table.header, f"cannot tell which column has the names. {_HOW}")
+    return columns
+
+
+def _name_columns(found: Columns) -> list[int]:
+    """One column with the whole name, or the given name and then the family name."""
+    whole, half, first, last = (
+        found["name"][:1],
+        found["half"][:1],
+        found["first"][:1],
+        found["last"],
     )
-    is_joined = len(parts) == 2 and _FAMILY_FIRST.fullmatch("".join(parts))
-    if is_joined and len(parts[1]) < len(parts[0]):  # the family name is the shorter one
-        parts.reverse()
-    numbers = {}
-    if system and ids:
-        ids[0] = numbers[system] = re.sub(r"^\D+", "", ids[0])
-    name = ("" if is_joined else " ").join(parts) or next(iter(logins + ids), "")
-    if system == "Moodle" and not parts:
-        name = row.get(0)
-    if not name or key(name) in _NOT_PEOPLE or (system == "Canvas" and key(name) == "teststudent"):
+    if first and last:
+        return whole or half or first + last
+    if last:
+        return (half or whole) + last
+    if first:
+        found["last"] = half or whole
+        return first + found["last"]
+    return whole or half
+
+
+def _column(table: Table, header: str) -> int:
+    keys = [key(cell) for cell in table.header.texts]
+    if header.isdecimal() and 1 <= int(header) <= max(len(keys), 1):
+        return int(header) - 1
+    if key(header) not in keys:
+        have = ", ".join(filter(None, table.header.texts))
+        table.fail(table.header, f"there is no column '{header}'. The columns are: {have}.")
+    return keys.index(key(header))
+
+
+def student_in(row: Row, columns: Columns, system: str) -> Student | None:
+    def cells(role: str, empty: Sequence[str] = ("", "-", "NA")) -> list[str]:
+        return [row.get(column) for column in columns[role] if row.get(column) not in empty]
+
+    parts, ids, logins = cells("name", ("", "-")), cells("id"), cells("login")  # NA is a surname
+    name = " ".join(parts)
+    if len(parts) == 2 and _EAST_ASIAN.fullmatch("".join(parts)):
+        name = "".join(parts[::-1] if columns["name"][-1] in columns["last"] else parts)
+    student = Student(name or next(iter(logins + ids), ""), origin=f"line {row.line}")
+    if not student.name or key(name) in _NOT_PEOPLE or (system, name) == ("Canvas", "Test Student"):
         return None
-    spellings = [" ".join(parts), " ".join([*parts[:1], *middle, *parts[1:]])]
-    # Moodle numbers its participants anew for each assignment, and no student knows theirs.
-    known = [*ids[system == "Moodle" :], *logins, *(login.partition("@")[0] for login in logins)]
-    return Student(
-        name,
-        next(iter(ids), ""),
-        {k for spelling in spellings for k in name_keys(spelling)},
-        {k for text in known for k in (key(text), key("".join(words(text))))} - {""},
-        numbers,
-        next(iter(groups), ""),
-        f"line {row.line}",
-    )
+    if system and ids:
+        ids[0] = student.accounts[system] = re.sub(r"^\D+", "", ids[0])
+    student.id, student.group = next(iter(ids), ""), next(iter(cells("group")), "")
+    if system == "Moodle":
+        ids = ids[1:]  # Moodle numbers its participants anew for each assignment
+        student.team = student.group
+        student.is_late = "late" in words(" ".join(cells("status")))
+    for username in cells("github"):
+        student.accounts["GitHub"] = username.casefold()
+    with_middle = [*parts[:1], *cells("middle"), *parts[1:]]
+    student.names = name_keys(" ".join(parts)) | name_keys(" ".join(with_middle))
+    known = [*ids, *logins, *(login.partition("@")[0] for login in logins)]
+    student.ids = {key(form) for text in known for form in (text, "".join(words(text)))} - {""}
+    return student
+
+
+def _describe(table: Table, columns: Columns) -> str:
+    """Such as `name from 'Vorname' + 'Name'; not used: 'Room'`."""
+
+    def titles(which: list[int]) -> list[str]:
+        if table.has_header:
+            return [f"'{table.header.get(column)}'" for column in which]
+        return [f"column {column + 1}" for column in which]
+
+    parts = []
+    for role in ROLES:
+        if columns[role]:
+            joint = " + " if role == "name" else ", "
+            parts.append(f"{role} from {joint.join(titles(columns[role]))}")
+    used = {column for role in (*ROLES, "middle") for column in columns[role]}
+    unused = [at for at, cell in enumerate(table.header.texts) if cell and at not in used]
+    if unused and not system_of(table):
+        parts.append(f"not used: {', '.join(titles(unused[:8]))}")
+    if not table.has_header:
+        parts.append("no header, so line 1 is a student")
+    return "; ".join(parts)
+
+
+def _listed(headers: str | Sequence[str]) -> list[str]:
+    given = headers if isinstance(headers, list | tuple) else [headers]
+    return [str(header) for header in given if header != ""]

@@ -1,110 +1,139 @@
-"""CSV files as people, Excel and course systems save them."""
+"""Tables as people, Excel and course systems save them."""
 
 import csv
 import io
 import re
 import unicodedata
+import warnings
+import zipfile
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
-from typing import NamedTuple, NoReturn
+from pathlib import Path
+from typing import NoReturn
 
-from tutor.arguments import PathLike
-from tutor.classroom.user_files import read_text
+from tutor.classroom.user_files import decoded, read_bytes
 from tutor.decoding import SEPARATORS, separator_of
 from tutor.errors import TutorError
 from tutor.text import printable
 
-Say = Callable[[str], object]
+MAX_BYTES = 20_000_000  # an export of 5,000 students and 500 columns fits
+MAX_ROWS, MAX_COLUMNS = 20_000, 200  # read from a workbook
 HEADER_WITHIN = 30  # rows
-_COMMENT = re.compile(r"#\s|sep=.?$")
+ENCODING_FIX = "Save it as UTF-8, or name its encoding with the option --encoding, such as cp1250."
+_REMARK = re.compile(r"#\s|sep=.?$|```\w*$")  # the last comes along when pasted from a page
+IsHeader = Callable[[str], bool]
 
 
-class TableRow(NamedTuple):
+@dataclass(eq=False)
+class Row:
     line: int
     cells: list[str]  # as they were written
 
-    def get(self, column: int) -> str:
-        """Without odd spaces, and without the ways to tell Excel that a cell is text."""
-        text = self.cells[column] if column < len(self.cells) else ""
-        text = " ".join(unicodedata.normalize("NFC", text).replace("\u200b", "").split())
-        text = re.sub(r"^(\d+)\.0$", r"\1", text)  # an id that went through pandas
-        return re.sub(r"""^'(?=[=+\-@\d])|^="(.*)"$""", r"\1", text).replace(";'", ";")
-
-    @property
+    @cached_property
     def texts(self) -> list[str]:
-        return [self.get(column) for column in range(len(self.cells))]
+        return [tidy(cell) for cell in self.cells]
+
+    def get(self, column: int) -> str:
+        return self.texts[column] if column < len(self.texts) else ""
 
 
 @dataclass
-class CsvFile:
+class Table:
     name: str
-    header: TableRow  # the first row, if none is known as a header
-    rows: list[TableRow]
+    header: Row  # the first row, if none is known as a header
     has_header: bool
-    delimiter: str
+    rows: list[Row]
+    others: list[Row]  # titles and remarks
 
-    def fail(self, row: TableRow, message: str) -> NoReturn:
+    def fail(self, row: Row, message: str) -> NoReturn:
         raise TutorError(printable(f"{self.name}, line {row.line}: {message}"))
 
 
 @dataclass
-class CsvReader:
+class TableReader:
     encoding: str | None = None
-    say: Say = print
+    say: Callable[[str], object] = print
 
-    def text(self, path: PathLike, what: str) -> str:
-        fix = "Save it as UTF-8, or name its encoding with the option --encoding, such as cp1250."
-        return read_text(path, what, self.encoding, self.say, fix)
-
-    def read(self, path: PathLike, what: str, is_header: Callable[[str], bool]) -> CsvFile:
+    def read(self, path: Path, what: str, is_header: IsHeader) -> Table:
         """The header is the row with the most cells that `is_header`. A title may stand above."""
-        text, name = self.text(path, what), printable(str(path))
-        lines = re.split(r"\r\n?|\n", text)
-        delimiter = separator_of(lines, _header_line(lines, is_header), name)
-        rows = _rows(text, delimiter, name) or [TableRow(1, [])]
+        name, data = printable(str(path)), read_bytes(path, what, MAX_BYTES)
+        if path.suffix.lower() == ".xlsx":
+            everything = _workbook_rows(data, name)
+        else:
+            text = decoded(data, name, what, self.encoding, self.say, ENCODING_FIX)
+            everything = _csv_rows(text, name, is_header)
+        filled = [row for row in everything if any(row.texts)]
+        rows = [row for row in filled if not _REMARK.match(row.cells[0])] or [Row(1, [])]
         known = [sum(map(is_header, row.texts)) for row in rows[:HEADER_WITHIN]]
         top = known.index(max(known))
-        filled = [sum(map(bool, row.texts)) for row in rows[: top + 1]]
-        if known[top] == 1 and max(filled[:-1], default=0) >= max(filled[-1], 2):
+        widths = [sum(map(bool, row.texts)) for row in rows[: top + 1]]
+        if known[top] == 1 and max(widths[:-1], default=0) >= max(widths[-1], 2):
             top = 0  # that is a student, whose name is also a header
-        header = rows[top]
-        below = [row for row in rows[top + 1 :] if row.texts != header.texts]  # on each page
-        file = CsvFile(name, header, below, known[top] > 0, delimiter)
-        last = [file.header, *file.rows][-1]
-        if text.count('"') % 2:
-            for row in [*file.rows, last]:
-                if any("\n" in cell for cell in row.cells):
-                    file.fail(row, 'a quote (") is opened and never closed. Remove or close it.')
-        return file
+        below = [row for row in rows[top + 1 :] if row.texts != rows[top].texts]  # on each page
+        remarks = [row for row in filled if row.cells[0].startswith("# ")]
+        return Table(name, rows[top], known[top] > 0, below, rows[:top] + remarks)
 
 
-def _header_line(lines: list[str], is_header: Callable[[str], bool]) -> int:
-    """Found before the separator is known, so each of the usual ones ends a cell here."""
+def _csv_rows(text: str, name: str, is_header: IsHeader) -> list[Row]:
+    lines = re.split(r"\r\n?|\n", text)
 
-    def known(number: int) -> int:
-        return sum(
-            is_header(cell.strip(' "')) for cell in re.split(f"[{SEPARATORS}]", lines[number])
-        )
+    def known_cells(number: int) -> int:
+        """The separator is not known yet, so each of the usual ones ends a cell here."""
+        cells = re.split(f"[{SEPARATORS}]", lines[number])
+        return sum(is_header(cell.strip(' "')) for cell in cells)
 
-    filled = (n for n, line in enumerate(lines) if line.strip() and not _COMMENT.match(line))
-    return max(islice(filled, HEADER_WITHIN), key=known, default=0)
-
-
-def _rows(text: str, delimiter: str, name: str) -> list[TableRow]:
-    is_typed = f'{delimiter} "' in text  # a space before a quote
-    reader = csv.reader(io.StringIO(text, None), delimiter=delimiter, skipinitialspace=is_typed)
-    rows, line = [], 1
+    filled = (n for n, line in enumerate(lines) if line.strip() and not _REMARK.match(line))
+    top = max(islice(filled, HEADER_WITHIN), key=known_cells, default=0)
+    separator = separator_of(lines, top, name)
+    is_typed = f'{separator} "' in text  # a space before a quote
+    reader = csv.reader(io.StringIO(text, None), delimiter=separator, skipinitialspace=is_typed)
+    rows, line, has_odd_quote = [], 1, text.count('"') % 2 == 1
     try:
         for cells in reader:
-            row = TableRow(line, cells)
-            is_comment = _COMMENT.match(delimiter.join(cells))
-            if any(row.texts) and not is_comment:
-                rows.append(row)
+            if has_odd_quote and any("\n" in cell for cell in cells):
+                raise csv.Error('a quote (") is opened and never closed')
+            rows.append(Row(line, cells))
             line = reader.line_num + 1
     except csv.Error as error:
-        raise TutorError(f"{name}, line {line}: {error}. Look for an open quote.") from None
+        raise TutorError(f"{name}, line {line}: {error}. Remove or close the quote.") from None
     return rows
+
+
+def _workbook_rows(data: bytes, name: str) -> list[Row]:
+    """Of the first sheet."""
+    import openpyxl
+
+    try:
+        members = zipfile.ZipFile(io.BytesIO(data)).infolist()
+        if sum(member.file_size for member in members) > 5 * MAX_BYTES:
+            raise ValueError("it is too large")
+        with warnings.catch_warnings(action="ignore"):  # about styles and the like
+            book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+            sheet = book.worksheets[0]
+            found = list(sheet.iter_rows(1, MAX_ROWS, 1, MAX_COLUMNS, values_only=True))
+    except Exception as error:  # openpyxl passes on whatever its parts raise
+        reason = printable(str(error))
+        raise TutorError(f"Cannot read {name} as a workbook ({reason}). Save it as CSV.") from None
+    used = {at for row in found for at, cell in enumerate(row) if cell is not None}
+    width = max(used, default=0) + 1
+    return [
+        Row(line, ["" if cell is None else str(cell) for cell in row[:width]])
+        for line, row in enumerate(found, 1)
+    ]
+
+
+def tidy(cell: str) -> str:
+    """Without odd spaces, and without the ways to tell Excel that a cell is text."""
+    text = " ".join(unicodedata.normalize("NFC", cell).replace("\u200b", "").split())
+    text = re.sub(r"^(\d+)\.0$", r"\1", text)  # an id that went through pandas
+    return unquoted(text)
+
+
+def unquoted(text: str) -> str:
+    text = re.sub(r"""^'(?=\s*[=+\-@\d])|^="(.*)"$""", r"\1", text)
+    return re.sub(r"""([;\n])'(?=[\s"]*[=+@-])""", r"\1", text)
 
 
 def number_in(text: str) -> float | None:

@@ -14,72 +14,83 @@ import tempfile
 from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from pathlib import Path
+from typing import NamedTuple
 
 import tutor
-from tutor.classroom.grading.faults import MachineError, blame_machine
-from tutor.classroom.grading.marking import Marks, mark, no_marks
-from tutor.classroom.grading.tree import Address, TreeFinder
-from tutor.classroom.rubric.reading import Rubric, parse_rubric
+from tutor.classroom.grading.folders import Folders
+from tutor.classroom.grading.mark import Marker, Marks
+from tutor.classroom.grading.tree import Address, Finder
+from tutor.classroom.grading.unpack import MachineError, blame_machine
+from tutor.classroom.rubric.reading import parse_rubric
 
 MAX_WORKERS = 4
-BATCH = 10  # hand-ins for one process, which takes as long to start as one takes to mark
+BATCH = 20  # hand-ins for one process, which takes as long to start as a large one takes to mark
 SECONDS = 120
 # -P keeps the working folder off the import path.
 _START = "import sys; sys.path.insert(0, sys.argv[1]); from {} import serve; serve()"
 _READY = b"ready"
-Job = list[Address]
+
+
+class Order(NamedTuple):
+    """What a worker needs to make the same `Marker`."""
+
+    rubric_text: str
+    rubric_file: str
+    folders: Folders
+    is_latest: bool
+    scratch: str
 
 
 def mark_all(
-    rubric: Rubric, jobs: list[Job], latest: bool, advance: Callable[[int], object]
-) -> list[Marks]:
-    """`advance` is told how many more are done."""
+    marker: Marker, jobs: list[Address], advance: Callable[[int], object]
+) -> list[list[Marks]]:
+    """The attempts in each hand-in. `advance` is told how many more are done."""
+    rubric = marker.rubric
     try:
         with tempfile.TemporaryDirectory(prefix="tutor-", ignore_cleanup_errors=True) as scratch:
-            found = _mark_batches((rubric.text, rubric.file, scratch, latest), jobs, advance)
+            order = Order(rubric.text, rubric.file, marker.folders, marker.is_latest, scratch)
+            found = _mark_batches(order, jobs, advance)
     except BrokenPipeError:
         raise
     except OSError as error:
         raise MachineError.about(error.strerror) from None
-    if len(jobs) > 1 and not any(found):
+    if len(jobs) > 1 and not found:
         raise MachineError.about("reading each hand-in crashed or took too long")
     failure = f"Reading it took more than {SECONDS} seconds or too much memory, or crashed."
-    return [marks or no_marks(rubric, failure) for marks in found]
+    return [found.get(job) or [Marks("", unread=[failure])] for job in jobs]
 
 
 def _mark_batches(
-    setup: tuple[str, str, str, bool], jobs: list[Job], advance: Callable[[int], object]
-) -> list[Marks | None]:
+    order: Order, jobs: list[Address], advance: Callable[[int], object]
+) -> dict[Address, list[Marks]]:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     workers = min(cores or 1, MAX_WORKERS)
     size = min(BATCH, len(jobs) // workers + 1)
-    marks: list[Marks | None] = [None] * len(jobs)
-    waiting: dict[Future[list[Marks] | None], range] = {}
+    found: dict[Address, list[Marks]] = {}
+    waiting: dict[Future[list[list[Marks]] | None], list[Address]] = {}
     pool = ThreadPoolExecutor(workers)
 
-    def submit(batch: range) -> None:
-        order = *setup, jobs[batch.start : batch.stop]
-        waiting[pool.submit(_ask, pickle.dumps(order))] = batch
+    def submit(batch: list[Address]) -> None:
+        waiting[pool.submit(_ask, pickle.dumps((order, batch)))] = batch
 
     try:
         for start in range(0, len(jobs), size):
-            submit(range(len(jobs))[start : start + size])
+            submit(jobs[start : start + size])
         while waiting:
             for future in wait(waiting, return_when=FIRST_COMPLETED).done:
                 batch, answer = waiting.pop(future), future.result()
                 if answer or len(batch) == 1:
-                    for index, one in zip(batch, answer or [], strict=False):
-                        marks[index] = one
+                    found.update(zip(batch, answer or [], strict=False))
                     advance(len(batch))
                 else:
-                    for index in batch:  # alone, to find the one at fault
-                        submit(range(index, index + 1))
+                    for job in batch:  # alone, to find the one at fault
+                        submit([job])
     finally:
         pool.shutdown(cancel_futures=True)
-    return marks
+    return found
 
 
-def _ask(order: bytes) -> list[Marks] | None:
+def _ask(order: bytes) -> list[list[Marks]] | None:
     """None after a crash or a hang."""
     code = str(Path(tutor.__file__).parent.parent)
     command = [sys.executable, "-P", "-c", _START.format(__name__), code]
@@ -99,24 +110,24 @@ def _ask(order: bytes) -> list[Marks] | None:
 
 def serve() -> None:
     """A worker's life: one batch."""
-    text, file, scratch, latest, jobs = pickle.load(sys.stdin.buffer)
-    rubric, answers = parse_rubric(text, file), sys.stdout.buffer
+    order, jobs = pickle.load(sys.stdin.buffer)
+    rubric = parse_rubric(order.rubric_text, order.rubric_file)
+    marker, answers = Marker(rubric, order.folders, order.is_latest), sys.stdout.buffer
     sys.stdout = sys.stderr
     answers.write(_READY)
     answers.flush()
-    with TreeFinder() as tree:
+    with Finder() as finder:
         try:
-            pickle.dump([_mark_job(rubric, tree, job, scratch, latest) for job in jobs], answers)
+            pickle.dump([_mark_job(marker, finder, job, order.scratch) for job in jobs], answers)
         except MachineError as error:
             pickle.dump(error, answers)
 
 
-def _mark_job(rubric: Rubric, tree: TreeFinder, job: Job, scratch: str, latest: bool) -> Marks:
+def _mark_job(marker: Marker, finder: Finder, job: Address, scratch: str) -> list[Marks]:
     try:
-        entries = (entry for address in job for entry in tree.find(address).entries())
-        return mark(rubric, entries, scratch, latest)
+        return marker.mark(finder.entries(job), scratch)
     except Exception as error:  # whatever one hand-in causes is that one's problem
         blame_machine(error)
         if not os.access(scratch, os.W_OK):
             raise MachineError.about("the temporary folder is gone") from None
-        return no_marks(rubric, f"It could not be read ({type(error).__name__}: {error}).")
+        return [Marks("", unread=[f"It could not be read ({type(error).__name__}: {error})."])]

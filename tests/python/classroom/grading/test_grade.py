@@ -18,8 +18,9 @@ from class_work import RUBRIC, files_of, graded, work, zipped
 from event_files import scalars, write_events
 from tutor.classroom.grading import pages, workers
 from tutor.classroom.grading.console import Console
-from tutor.classroom.grading.entries import disk_entries
-from tutor.classroom.grading.marking import mark
+from tutor.classroom.grading.folders import exercise_folders
+from tutor.classroom.grading.mark import Marker
+from tutor.classroom.grading.tree import disk_entries
 from tutor.classroom.rubric.reading import parse_rubric
 from tutor.cli import main
 from tutor.views.plots import Line
@@ -140,7 +141,7 @@ def test_the_table_and_the_files(rows, folder, out):
 
 def test_a_zip_of_the_class_grades_alike(rows, folder, tmp_path):
     files = {f"class/{name}": data for name, data in files_of(folder).items()}
-    (tmp_path / "class.zip").write_bytes(zipped(files | {"../stray": b""}))
+    (tmp_path / "class.zip").write_bytes(zipped(files | {"class/../stray": b""}))
     again = graded(tmp_path / "class.zip", tmp_path)
     assert "leaves its folder" in again.pop("..")["problem"]
     on_disk_only = ("link", "shortcut", "empty")
@@ -203,7 +204,7 @@ def test_demo_logs_by_an_own_rubric_into_the_class_folder(tmp_path):
                 write_events(tmp_path / student / place / run, values, time=number)
     rubric = tmp_path / "own.yml"
     rubric.write_text(
-        "version: 1\nexercises: {good: {checks: {run: test, scalar: accuracy, last: 0.95}}}"
+        "version: 1\nexercises: {learns: {checks: {run: test, scalar: accuracy, last: 0.95}}}"
     )
     for _ in range(2):
         grades = tutor.grade_submissions(tmp_path, rubric=rubric, output=tmp_path / "g.csv")
@@ -215,7 +216,7 @@ def test_a_crash_or_a_hang_costs_one_row(tmp_path, monkeypatch, fault):
     for name in ("a", "bad", "c"):
         work(tmp_path / "class" / name)
     sabotage = (
-        "import os, time, {0} as w; real = w.TreeFinder.find; w.TreeFinder.find = "
+        "import os, time, {0} as w; real = w.Finder.entries; w.Finder.entries = "
         f"lambda self, at: {fault} if at.file.name == 'bad' else real(self, at); serve()"
     )
     monkeypatch.setattr(
@@ -250,8 +251,10 @@ def test_a_mangled_zip_never_loses_points_in_silence(folder, out, changes):
     for place, byte in changes:
         data[place % len(data)] = byte
     (path := folder.parent / "mangled.zip").write_bytes(data)
-    marks = mark(parse_rubric(RUBRIC, "r.yml"), disk_entries(path), str(folder.parent))
-    assert marks.problems or all(r.passed or r.problem for r in marks.results.values())
+    rubric = parse_rubric(RUBRIC, "r.yml")
+    for marks in Marker(rubric, exercise_folders(rubric)).mark(disk_entries(path)):
+        results = [result for log in marks.logs.values() for result in log.results.values()]
+        assert marks.unread or all(result.passed or result.problem for result in results)
 
 
 def test_one_wild_curve_does_not_flatten_the_class():

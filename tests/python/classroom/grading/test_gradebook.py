@@ -11,7 +11,7 @@ import zipfile
 
 import pytest
 
-from class_work import edit, lay_out, packed, run_grading
+from class_work import RUBRIC, edit, lay_out, packed, run_grading, zipped
 from tutor import TutorError
 
 pytestmark = pytest.mark.slow
@@ -85,7 +85,7 @@ def test_canvas(download, tmp_path, snapshot):
     assert after == before | {"77": before["77"] | {"1001": "6.00", "3": "2.00"}}
     assert "\n'=1+1," in (out / "grades-canvas.csv").read_text()
     pages = canvas_comments(out / "grades-canvas-feedback.zip")
-    assert list(pages) == [("1004", "53"), ("1001", "51"), ("3", "52")]
+    assert list(pages) == [("1001", "51"), ("3", "52")]
     assert "3 of 3 points" in pages["1001", "51"]
     assert "1 of 3 points" in pages["3", "52"]
 
@@ -110,7 +110,7 @@ def test_a_score_in_doubt_waits_for_the_answer(tmp_path):
     files = {
         "fix.zip": packed(name="Student One", id="008"),
         "twostudent_1002_52_a.zip": packed(loss=0.4),
-        "onestudent_3_53_a.zip": packed(),  # the account leaves no doubt
+        "twostudent_3_53_a.zip": packed(name="Student Five"),  # the account leaves no doubt
     }
     folder, out = lay_out(tmp_path / "class", files), tmp_path / "out"
     run_grading(folder, out, gradebook=CANVAS)
@@ -149,7 +149,7 @@ def test_moodle(tmp_path, language, prefix, maximum, grade):
         for n, (name, group) in enumerate(people)
     ]
     files = {
-        "Red_13_assignsubmission_file/a.zip": packed(),
+        "Red_12_assignsubmission_file/a.zip": packed(),  # that number is the group's
         "Student Two_13_assignsubmission_file/a.zip": packed(loss=0.4),
     }
     worksheet = "\n".join([WORKSHEETS[language], *lines])
@@ -163,5 +163,69 @@ def test_moodle(tmp_path, language, prefix, maximum, grade):
         pages = {
             tuple(n.split("/")[0].split("_", 4)[1:]): archive.read(n) for n in archive.namelist()
         }
-    assert list(pages) == [(n, "assignsubmission", "file") for n in ("12", "13", "11")]
+    assert list(pages) == [(n, "assignsubmission", "file") for n in ("12", "13")]
+    assert b"3 of 3 points" in pages["12", "assignsubmission", "file"]
+    assert b"Student" not in pages["12", "assignsubmission", "file"]
     assert b"1 of 3 points" in pages["13", "assignsubmission", "file"]
+
+
+def moodle_pages(tmp_path, files, group, rubric=RUBRIC):
+    worksheet = f"Identifier,Full name,{'Group' if group else 'Status'},Grade,Maximum grade\n"
+    worksheet += "Participant 1,One,Red,,3.00\nParticipant 2,Two,Red,,3.00\n"
+    worksheet += "Participant 3,Three,Blue,,3.00\n"
+    run_grading(lay_out(tmp_path / "class", files), tmp_path, rubric, gradebook=worksheet)
+    with zipfile.ZipFile(tmp_path / "grades-moodle-feedback.zip") as archive:
+        return [name.split("_assign")[0] for name in archive.namelist()]
+
+
+@pytest.mark.parametrize(("group", "pages"), [(True, []), (False, ["Three_3"])])
+def test_moodle_never_gets_a_participants_number_for_a_groups(tmp_path, group, pages):
+    assert moodle_pages(tmp_path, {"Three.zip": None}, group) == pages
+
+
+def test_a_groups_page_never_holds_one_members_mark(tmp_path):
+    rubric = RUBRIC + "      - {by_hand: why, worth: 2}\n"
+    files = {"Red_3_assignsubmission_file/a.zip": packed()}
+    assert moodle_pages(tmp_path, files, True, rubric) == ["Red_3"]
+    edit(tmp_path / "grades-by-hand.csv", "comment", "You did none of it.", student="One")
+    assert moodle_pages(tmp_path, files, True, rubric) == []
+
+
+def test_a_group_members_page_waits_for_the_answer(tmp_path):
+    folder = lay_out(tmp_path / "class", {"red_1001_51_a.zip": None})
+    run_grading(folder, tmp_path, gradebook=CANVAS)
+    page = (tmp_path / "grades-feedback/Five_Student.html").read_text("utf-8")
+    assert "no mark yet" in page
+    assert not re.search("not started|No hand-in|0 of 3", page)
+
+
+@pytest.mark.parametrize("title", ["Falling losses quiz", "Lab"])
+def test_a_guessed_column_is_filled_only_while_it_has_no_grades(download, tmp_path, title):
+    export = f"Student,ID,Section,{title} (5)\n" + '"One, Student",1001,A,\nX,9,A,{}\n'
+    with pytest.raises(TutorError, match="has grades already"):
+        run_grading(download, tmp_path / "out", gradebook=export.format("2.00"))
+    assert "1 score" in run_grading(download, tmp_path / "out", gradebook=export.format("N/A"))[2]
+
+
+@pytest.mark.parametrize(
+    ("upload", "cell", "why"),
+    [
+        (packed()[:-30], "9.00", "a file could not be read"),
+        (zipped({}), "", "no logs were found"),
+        (packed(), "N/A", "does not show them the assignment"),
+    ],
+)
+def test_a_cell_is_left_alone(tmp_path, upload, cell, why):
+    export = f"Student,ID,Section,Falling losses (7)\nOne,1,A,{cell}\n"
+    folder = lay_out(tmp_path / "class", {"one_1_51_a.zip": upload})
+    assert why in run_grading(folder, tmp_path, gradebook=export)[2]
+    assert (tmp_path / "grades-canvas.csv").read_text() == export
+
+
+def test_a_large_export_is_read(download, tmp_path):
+    header = "Student,ID,Section," + ",".join(f"Quiz {n} ({n})" for n in range(90))
+    rows = [f'"Family{n}, Given",{5000 + n},A' + ",100.00" * 90 for n in range(2000)]
+    export = "\n".join([header, *rows])
+    assert len(export) > 1_200_000
+    options = {"gradebook": export, "assignment": "Quiz 7", "match_only": True}
+    assert "and 1,980 more" in run_grading(download, tmp_path, **options)[2]

@@ -1,12 +1,13 @@
 from contextlib import suppress
 
+import openpyxl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from tutor import TutorError
 from tutor.classroom.grading.roster import read_roster
-from tutor.classroom.grading.tables import CsvReader
+from tutor.classroom.grading.tables import TableReader
 
 NAMES = ["Étudiant Un", "Student Two"]
 CLEAN = "student,email\nÉtudiant Un,one@example.org\nStudent Two,two@example.org\n"
@@ -16,7 +17,7 @@ def read(folder, text, saved_as="utf-8", encoding=None, columns=None):
     """The students' names, and what was said."""
     (folder / "roster.csv").write_bytes(text.encode(saved_as))
     said = []
-    roster = read_roster(folder / "roster.csv", CsvReader(encoding, said.append), columns)
+    roster = read_roster(folder / "roster.csv", TableReader(encoding, said.append), columns)
     return [one.label for one in roster.students], "\n".join(said).replace(f"{folder}/", "")
 
 
@@ -92,7 +93,7 @@ def test_an_unusable_roster_says_why(tmp_path, text, snapshot):
 def test_a_value_that_several_share_merges_nobody(tmp_path, column):
     text = f"name,{column}\nStudent One,x@example.org\nStudent Two,x@example.org\n"
     (tmp_path / "roster.csv").write_text(text)
-    students = read_roster(tmp_path / "roster.csv", CsvReader()).students
+    students = read_roster(tmp_path / "roster.csv", TableReader()).students
     assert [one.name for one in students] == ["Student One", "Student Two"]
 
 
@@ -102,3 +103,37 @@ def test_any_text_is_read_or_refused_cleanly(tmp_path_factory, parts):
         names = read(tmp_path_factory.getbasetemp(), "".join(parts))[0]
         assert all(names)
         assert len(set(names)) == len(names)
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("姓,名\n佐々木,翔", "佐々木翔"),
+        ("姓,名\n林,太郎", "林太郎"),
+        ("First name,Last name\n蓮,佐藤", "佐藤蓮"),
+        ("성,이름\n남궁,민", "남궁민"),
+        ("氏名\n佐々木 翔", "佐々木 翔"),
+        ("First name,Last name\nStudent,NA", "Student NA"),
+        ("name,id\nNA,7", "NA"),
+    ],
+)
+def test_a_name_is_shown_as_the_roster_has_it(tmp_path, text, name):
+    assert read(tmp_path, text)[0] == [name]
+
+
+def test_a_workbook_reads_like_its_csv(tmp_path):
+    book = openpyxl.Workbook()
+    for row in [
+        ["My class"],
+        [],
+        ["Name", "ID"],
+        ["Étudiant Un", 20270001],
+        ["Student Two", "007"],
+    ]:
+        book.active.append(row)
+    book.save(tmp_path / "roster.xlsx")
+    students = read_roster(tmp_path / "roster.xlsx", TableReader()).students
+    assert [(one.name, one.id) for one in students] == [(NAMES[0], "20270001"), (NAMES[1], "007")]
+    (tmp_path / "roster.xlsx").write_text(CLEAN)
+    with pytest.raises(TutorError, match="Cannot read .* as a workbook"):
+        read_roster(tmp_path / "roster.xlsx", TableReader())

@@ -10,7 +10,7 @@ from tutor.classroom.rubric.reading import Rubric
 
 SCRIPTS = ("setup.sh", "run_autograder")
 _PACKAGE = Path(tutor.__file__).parent
-_NOT_NEEDED = re.compile(r"#|tensorflow|keras|ipykernel|nbclient|matplotlib|pandas")
+_NOT_NEEDED = re.compile(r"#|tensorflow|keras|ipykernel|nbclient|matplotlib|openpyxl|pandas")
 
 
 def autograder_zip(rubric: Rubric) -> bytes:

@@ -6,20 +6,27 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from tutor.classroom.grading.marking import mark_folder
+from tutor.classroom.grading.combine import Attempt, Grade, combine
+from tutor.classroom.grading.folders import exercise_folders
+from tutor.classroom.grading.hand_ins import HandIn
+from tutor.classroom.grading.mark import Marker
+from tutor.classroom.grading.students import Student
+from tutor.classroom.grading.tree import Address, disk_entries
 from tutor.classroom.rubric.reading import load_rubric
 from tutor.classroom.rubric.result import CheckLine, ExerciseResult
 
 
 def main(root: Path) -> None:
     rubric = load_rubric(None, root / "source" / "rubric.yml")
-    marks = mark_folder(rubric, root / "submission")
-    tests = [test for result in marks.results.values() for test in _tests(result)]
-    notes = [*marks.problems]
+    marker, upload = Marker(rubric, exercise_folders(rubric)), (root / "submission").resolve()
+    hand_in, grade = HandIn((upload.name,), Address(upload)), Grade(Student(""), [])
+    combine(grade, [Attempt(hand_in, marks) for marks in marker.mark(disk_entries(upload))], marker)
+    tests = [test for result in grade.results.values() for test in _tests(result)]
+    notes = [*grade.unread, *grade.advice]
     if by_hand := sum(c.worth or 0 for e in rubric.exercises.values() for c in e.by_hand.values()):
         notes.append(f"Points that your instructor can add by hand: {by_hand:g}.")
     results = {
-        "score": round(sum(result.score for result in marks.results.values()), 6),
+        "score": round(sum(result.score for result in grade.results.values()), 6),
         "output": "\n".join(notes),
         "tests": [test | {"number": str(number)} for number, test in enumerate(tests, 1)],
     }

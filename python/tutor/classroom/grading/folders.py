@@ -1,0 +1,68 @@
+"""Where an exercise's log lies in a hand-in. No exercise is judged on another's folder."""
+
+from collections.abc import Collection
+
+from tutor.classroom.grading.hand_ins import HandIn
+from tutor.classroom.grading.tree import Parts
+from tutor.classroom.rubric.check import listing
+from tutor.classroom.rubric.reading import WHOLE, Rubric
+from tutor.errors import TutorError
+from tutor.text import printable
+
+Folders = dict[str, str]  # of each exercise that has checks on a log
+
+
+def places_of(file: Parts, folders: Collection[str], is_packed: bool = False) -> dict[str, Parts]:
+    """The exercises' folders that a file lies in, and the path of each.
+
+    `hand_in()` packs them as logs/FOLDER. In other work, the outermost one counts, and one under
+    logs/ before one above it. So a run that has an exercise's name is still only a run.
+    """
+    path = file[:-1]
+    first = path.index("logs") + 1 if "logs" in path else 0
+    starts = [1, 0] if is_packed else [*range(first, len(path)), *range(first)]
+    for start in starts:
+        found = {}
+        for folder in folders:
+            wanted = tuple(folder.removeprefix("logs/").split("/"))
+            if path[start : start + len(wanted)] == wanted:
+                found[folder] = path[: start + len(wanted)]
+        if found:
+            return found
+    return {}
+
+
+def exercise_folders(rubric: Rubric, hand_ins: Collection[HandIn] = ()) -> Folders:
+    """A rubric may leave a folder open. `tutor assign` then takes the exercise's name.
+
+    But a rubric for plain logs means the whole hand-in. The class must show which of the two it is.
+    """
+    judged = [exercise for exercise in rubric.exercises.values() if exercise.checks]
+    stated = {exercise.name: exercise.folder for exercise in judged}
+    left_open = [one.name for one in judged if one.folder == WHOLE and not one.names_folder]
+    if not left_open:
+        return stated
+    built = stated | {name: name for name in left_open}
+    seen: set[str] = set()
+    outside = []
+    for one in hand_ins:
+        for file in one.event_files:
+            places = places_of(file, built.values())
+            seen.update(places)
+            if not places:
+                outside.append("/".join([one.path, *file[:-1]]))
+    if not seen:
+        return stated
+    if seen & set(left_open) and not outside:
+        return built
+    raise TutorError(
+        printable(
+            f"{rubric.file} does not say where the log of {listing(left_open)} lies, and the "
+            f"hand-ins do not show it: some logs lie in {listing(sorted(seen))}, "
+            + (f"but another lies in {outside[0]}. " if outside else "but none in such a folder. ")
+        )
+        + "Grade with the rubric that `tutor assign` wrote into instructor/. Or give each exercise "
+        + printable(
+            f"its folder, as in 'folder: {left_open[0]}', or 'folder: .' for the whole hand-in."
+        )
+    )
