@@ -98,13 +98,14 @@ def read_assignment(source: Path, rubric_file: Path | None) -> Assignment:
             )
     for name, exercise in rubric.exercises.items():
         if exercise.withheld is not None:
-            exercise.key.fail(
-                "this is the students' edition. Build from the rubric that you wrote."
-            )
+            message = "this is the students' edition. Build from the rubric that you wrote."
+            raise rubric.error(message, name)
         if name not in lesson.exercises:
-            exercise.key.fail(f"{source} has no exercise {name}. Add its starter and solution.")
+            message = f"{source} has no exercise {name}. Add its starter and solution."
+            raise rubric.error(message, name)
         if not (exercise.names_folder or re.fullmatch(r"\w([\w.-]*\w)?", name)):
-            exercise.key.fail(f"'{name}' cannot name a folder. Give the exercise a 'folder'.")
+            message = f"'{name}' cannot name a folder. Give the exercise a 'folder'."
+            raise rubric.error(message, name)
     return Assignment(source, lesson, rubric, dict(_files(source, lesson, rubric_file)))
 
 

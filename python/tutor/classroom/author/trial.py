@@ -122,16 +122,16 @@ def _unmet(
     assignment: Assignment, language: str, results: dict[str, ExerciseResult]
 ) -> Iterator[str]:
     for name, result in results.items():
-        exercise = assignment.rubric.exercises[name]
         own = [b for b in assignment.lesson.blocks if b.exercise == name]
         cell = next((b for b in own if (b.language, b.role) == (language, "solution")), own[0])
         who = f"the {NAMES[language]} solution of {name} ({assignment.source}, line {cell.line})"
         if result.problem:
-            yield f"{exercise.key.place}: {who} cannot be checked. {result.problem}"
+            yield f"{assignment.rubric.place(name)}: {who} cannot be checked. {result.problem}"
             continue
-        for check, line in zip(exercise.all_checks, result.lines, strict=True):
-            if line.passed is False and check.node:
-                yield f"{check.node.place}: {who} fails this check. Found: {line.found}."
+        for index, line in enumerate(result.lines):
+            if line.passed is False:
+                place = assignment.rubric.place(name, index)
+                yield f"{place}: {who} fails this check. Found: {line.found}."
 
 
 def _marks(rubric: Rubric, results: dict[str, ExerciseResult]) -> str:

@@ -94,7 +94,7 @@ def _mistakes(rubric: Rubric, rows: list[Row]) -> list[Mistake]:
     for (name, index), instead in found.items():
         check = rubric.exercises[name].checks[index]
         commonest = Counter(instead).most_common(1)[0][0]
-        mistakes.append(Mistake(len(instead), name, check.says, commonest, check.hint))
+        mistakes.append(Mistake(len(instead), name, check.describe(), commonest, check.hint))
     return sorted(mistakes, key=lambda m: (-m.students, m.exercise))[:MOST_MISTAKES]
 
 

@@ -1,16 +1,14 @@
 """What a check is, and what all kinds of check share."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from abc import abstractmethod
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from tutor.classroom.rubric.nodes import YamlNode
+from tutor.classroom.rubric.schema import Amount, Model, Prose, Truth
 from tutor.logs import Log, Run
 from tutor.patterns import matching
 from tutor.text import some
-
-Fields = dict[str, YamlNode]
 
 
 class Work(NamedTuple):
@@ -20,26 +18,41 @@ class Work(NamedTuple):
     log: Log
 
 
-@dataclass(frozen=True)
-class Criterion:
-    """One check. `faults` says what was found, and never what was expected: `says` may hide it."""
+class Check(Model):
+    """The keys of every check. Each subject, such as `scalar`, has a class that adds its own."""
 
-    says: str
-    faults: Callable[[Work], Iterable[str]]
-    hint: str = ""
-    curves: tuple[tuple[str, str], ...] = ()  # patterns for the runs and scalars it looks at
-    worth: float | None = None  # None: it has no marks of its own
-    hidden: bool = False
-    by_hand: str = ""  # the name of the mark, if a person gives it
-    lacks_curves: bool = False  # it follows the solution's curves, which are not recorded yet
-    node: YamlNode | None = None
+    hint: Prose = ""  # what to try when it fails
+    says: Prose = ""  # the instructor's own words for it
+    worth: Amount | None = None  # None: it has no marks of its own
+    hidden: Truth = False  # it is left out of the students' edition
 
-    def find_faults(self, work: Work) -> list[str]:
-        """Empty when the check passes."""
+    def describe(self) -> str:
+        return self.says or self._demand()
+
+    def evaluate(self, work: Work) -> list[str]:
+        """The faults, or none if it passes."""
         try:
-            return list(self.faults(work))
+            return list(self._faults(work))
         except MissingError as missing:
             return [missing.fault]
+
+    @property
+    def curves(self) -> tuple[tuple[str, str], ...]:
+        """Patterns for the runs and scalars that it looks at."""
+        return ()
+
+    @property
+    def lacks_curves(self) -> bool:
+        """It follows the solution's curves, which are not recorded yet."""
+        return False
+
+    @abstractmethod
+    def _demand(self) -> str:
+        """What the keys ask for, in words."""
+
+    @abstractmethod
+    def _faults(self, work: Work) -> Iterable[str]:
+        """Each says what was found, and never what was expected: `says` may hide that."""
 
 
 class Absence(str):

@@ -2,71 +2,121 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Annotated, Self
+
+from pydantic import AfterValidator, model_validator
 
 from tutor.checks.compare import LEVELS, Comparison, Options, compare_logs
-from tutor.classroom.rubric.check import Criterion, Fields, MissingError, Work, run_listing
+from tutor.classroom.rubric.check import Check, MissingError, Work, run_listing
+from tutor.classroom.rubric.schema import (
+    Amount,
+    Mistake,
+    Number,
+    Pair,
+    Several,
+    Text,
+    Truth,
+    one_of,
+)
 from tutor.errors import TutorError
 from tutor.logs import Log, Run
 from tutor.logs.restarts import standing
 
-KEYS = ["level", "tags", "rtol", "atol", "from_step", "graph"]
+
+def _distinct(runs: tuple[str, str]) -> tuple[str, str]:
+    if runs[0] == runs[1]:
+        raise Mistake("name two different runs.")
+    return runs
 
 
-def read_comparison(subject: str, fields: Fields) -> Criterion:
-    a, b = fields[subject].pair()
-    if a == b:
-        fields[subject].fail("name two different runs.")
-    level = fields["level"].choice(LEVELS, "a level") if "level" in fields else "values"
-    tags = fields["tags"].texts() if "tags" in fields else []
-    rtol, atol = (fields[key].number() if key in fields else 0 for key in ("rtol", "atol"))
-    start = fields["from_step"].number() if "from_step" in fields else None
-    graph = "graph" in fields and fields["graph"].truth()
-    try:
-        options = Options(level=level, tags=tags, rtol=rtol, atol=atol, graph=graph)
-    except TutorError as error:
-        fields["rtol" if "rtol" in fields else "atol"].fail(str(error))
+TwoRuns = Annotated[Pair, AfterValidator(_distinct)]
 
-    def faults(work: Work) -> Iterator[str]:
+
+class ComparisonCheck(Check):
+    """Its keys are the options of `tutor validate`."""
+
+    level: Annotated[str, one_of(LEVELS, "a level")] = "values"
+    tags: Several[Text] = ()  # patterns; none means all
+    rtol: Amount = 0
+    atol: Amount = 0
+    from_step: Number | None = None  # earlier steps are left out
+    graph: Truth = False  # also compare what the graphs compute
+
+    @model_validator(mode="after")
+    def _check_options(self) -> Self:
         try:
-            left, right = (_part(work.log, name, start, graph) for name in (a, b))
-            result = compare_logs(left, right, options)
+            self._options()
+        except TutorError as error:
+            raise Mistake(str(error), "rtol" if self.rtol else "atol") from None
+        return self
+
+    def _options(self) -> Options:
+        return Options(
+            level=self.level, tags=self.tags, rtol=self.rtol, atol=self.atol, graph=self.graph
+        )
+
+    def _sentence(self, runs: tuple[str, str], relation: str) -> str:
+        says = f"runs {runs[0]} and {runs[1]} have {relation} {self.level}"
+        if self.graph:
+            says += " and graphs"
+        if self.tags:
+            says += f" in {', '.join(self.tags)}"
+        if self.from_step is not None:
+            says += f" from step {self.from_step:.0f} on"
+        if self.rtol or self.atol:
+            says += ", to a tolerance"
+        return says
+
+    def _compare(self, runs: tuple[str, str], log: Log) -> Comparison:
+        try:
+            left, right = (_part(log, name, self.from_step, self.graph) for name in runs)
+            return compare_logs(left, right, self._options())
         except TutorError as error:
             raise MissingError(str(error)) from None
-        yield from _same(result) if subject == "same" else _different(result)
-
-    what = f"{level} and graphs" if graph else level
-    if subject == "different" and graph:
-        return Criterion(f"the graphs of runs {a} and {b} compute different things", faults)
-    says = f"{a} and {b} have {'the same' if subject == 'same' else 'different'} {what}"
-    says += f" in {', '.join(tags)}" if tags else ""
-    says += f" from step {start:.0f} on" if start is not None else ""
-    return Criterion(f"runs {says}" + ("" if options.exact else ", to a tolerance"), faults)
 
 
-def _same(result: Comparison) -> Iterator[str]:
-    if first := result.first_divergence:
-        where = "".join(
-            f"in {name}, " for name in (first.run, first.tag) if name not in (None, ".")
-        )
-        if first.code == "values-differ" and first.step is not None:
-            yield f"{where}{first.message} ({first.a} against {first.b})"
-        else:
-            yield f"{where}{first.message}, where A is {result.a} and B is {result.b}"
-    elif result.graph and not result.compared["ops"]:
-        yield "they have no graphs to compare"
-    elif result.level != "tags" and not (result.compared["points"] or result.graph):
-        yield "they have no points to compare"
+class SameCheck(ComparisonCheck):
+    called = "this same check"
+    same: TwoRuns
+
+    def _demand(self) -> str:
+        return self._sentence(self.same, "the same")
+
+    def _faults(self, work: Work) -> Iterator[str]:
+        result = self._compare(self.same, work.log)
+        if first := result.first_divergence:
+            names = [name for name in (first.run, first.tag) if name not in (None, ".")]
+            where = "".join(f"in {name}, " for name in names)
+            if first.code == "values-differ" and first.step is not None:
+                yield f"{where}{first.message} ({first.a} against {first.b})"
+            else:
+                yield f"{where}{first.message}, where A is {result.a} and B is {result.b}"
+        elif self.graph and not result.compared["ops"]:
+            yield "they have no graphs to compare"
+        elif self.level != "tags" and not (result.compared["points"] or self.graph):
+            yield "they have no points to compare"
 
 
-def _different(result: Comparison) -> Iterator[str]:
-    """A run that is merely shorter, or damaged, does not have different values."""
-    codes = {difference.code for difference in result.differences}
-    if result.graph:
-        yield from ["no difference was found in their graphs"] * ("graph-differs" not in codes)
-    elif result.level != "tags" and not result.compared["tags"]:
-        yield "they have no tag in common"
-    elif not (codes if result.level == "tags" else f"{result.level}-differ" in codes):
-        yield f"the {result.level} that both have are the same"
+class DifferentCheck(ComparisonCheck):
+    called = "this different check"
+    different: TwoRuns
+
+    def _demand(self) -> str:
+        if self.graph:
+            return f"the graphs of runs {' and '.join(self.different)} compute different things"
+        return self._sentence(self.different, "different")
+
+    def _faults(self, work: Work) -> Iterator[str]:
+        """A run that is merely shorter, or damaged, does not have different values."""
+        result = self._compare(self.different, work.log)
+        codes = {difference.code for difference in result.differences}
+        if self.graph:
+            if "graph-differs" not in codes:
+                yield "no difference was found in their graphs"
+        elif self.level != "tags" and not result.compared["tags"]:
+            yield "they have no tag in common"
+        elif not (codes if self.level == "tags" else f"{self.level}-differ" in codes):
+            yield f"the {self.level} that both have are the same"
 
 
 def _part(log: Log, name: str, start: float | None, graph: bool) -> Log:

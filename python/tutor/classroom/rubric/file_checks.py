@@ -5,67 +5,72 @@ from collections.abc import Iterator
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
-from tutor.classroom.rubric.check import Criterion, Fields, MissingError, Work, listing
-from tutor.classroom.rubric.conditions import Place, read_condition, shown
+from tutor.classroom.rubric.check import Check, MissingError, Work, listing
+from tutor.classroom.rubric.conditions import Condition, OnNumber, OnValue, Origin, shown
+from tutor.classroom.rubric.schema import Text
 from tutor.logs.projector import label_count, parse_config
 from tutor.logs.sources import PROJECTOR_CONFIG as CONFIG
 from tutor.logs.sources import composed
 from tutor.patterns import matching
 
 MAX_BYTES = 64 << 20  # of a file, the most that a check reads
-PROJECTOR_MEASURES = ["points", "dimensions", "labels"]
 
 
-def read_file(fields: Fields) -> Criterion:
-    pattern = fields["file"].text()
-    number = read_condition(fields["count"]) if "count" in fields else None
-    content = read_condition(fields["content"], numeric=False) if "content" in fields else None
+class FileCheck(Check):
+    called = "this file check"
+    file: Text  # a pattern for paths under the exercise's folder
+    count: OnNumber | None = None  # how many files match
+    content: OnValue | None = None  # the text of each
 
-    def faults(work: Work) -> Iterator[str]:
-        files, place = _files(work.folder), Place(work.log)
-        names = matching(pattern, files)
-        if not (number.holds(len(names), place) if number else names):
+    def _demand(self) -> str:
+        says = f"there is a file {self.file}"
+        if self.count:
+            says = f"the number of files {self.file} is {self.count.describe()}"
+        if self.content:
+            says += f", and the content is {self.content.describe()}"
+        return says
+
+    def _faults(self, work: Work) -> Iterator[str]:
+        files, origin = _files(work.folder), Origin(work.log)
+        names = matching(self.file, files)
+        if not (self.count.holds(len(names), origin) if self.count else names):
             yield f"the matching files are: {listing(names)}"
-        for name in names if content else []:
-            if content and not content.holds(_text(files[name]), place):
+        for name in names:
+            if self.content and not self.content.holds(_text(files[name]), origin):
                 yield f"{name} holds something else"
 
-    says = (
-        f"the number of files {pattern} is {number.says}"
-        if number
-        else f"there is a file {pattern}"
-    )
-    return Criterion(says + (f", and the content is {content.says}" if content else ""), faults)
 
+class ProjectorCheck(Check):
+    called = "this projector check"
+    projector: Text  # a pattern for the embedding's name
+    points: OnNumber | None = None
+    dimensions: OnNumber | None = None
+    labels: OnNumber | None = None  # the rows of its metadata
 
-def read_projector(fields: Fields) -> Criterion:
-    pattern = fields["projector"].text()
-    conditions = {key: read_condition(fields[key]) for key in PROJECTOR_MEASURES if key in fields}
+    @property
+    def _conditions(self) -> dict[str, Condition]:
+        every = {"points": self.points, "dimensions": self.dimensions, "labels": self.labels}
+        return {key: condition for key, condition in every.items() if condition}
 
-    def faults(work: Work) -> Iterator[str]:
-        files = _files(work.folder)
-        embeddings = [
-            (path.parent, embedding)
-            for path in files.values()
-            if path.name == CONFIG
-            for embedding in _embeddings(path)
-        ]
+    def _demand(self) -> str:
+        name = "" if self.projector == "*" else f" {self.projector}"
+        parts = [f"the number of {key} is {c.describe()}" for key, c in self._conditions.items()]
+        return f"the projector has an embedding{name}" + (f": {'; '.join(parts)}" if parts else "")
+
+    def _faults(self, work: Work) -> Iterator[str]:
+        files = list(_files(work.folder).values())
+        configs = [path for path in files if path.name == CONFIG]
+        embeddings = [(path.parent, each) for path in configs for each in _embeddings(path)]
         names = [embedding.tensor_name for _, embedding in embeddings]
-        if not matching(pattern, names):
+        if not matching(self.projector, names):
             have = f"the embeddings are: {listing(names)}" if names else f"no {CONFIG} lists one"
             raise MissingError(f"there is no such embedding; {have}")
         for folder, embedding in embeddings:
-            if matching(pattern, [embedding.tensor_name]):
-                sizes = _sizes(
-                    embedding, [p for p in files.values() if p.is_relative_to(folder)], folder
-                )
-                for key, condition in conditions.items():
-                    if not condition.holds(sizes[key], Place(work.log)):
+            if matching(self.projector, [embedding.tensor_name]):
+                sizes = _sizes(embedding, [p for p in files if p.is_relative_to(folder)], folder)
+                for key, condition in self._conditions.items():
+                    if not condition.holds(sizes[key], Origin(work.log)):
                         yield f"the number of {key} is {shown(sizes[key])}"
-
-    says = "the projector has an embedding" + ("" if pattern == "*" else f" {pattern}")
-    parts = [f"the number of {key} is {condition.says}" for key, condition in conditions.items()]
-    return Criterion(says + (f": {'; '.join(parts)}" if parts else ""), faults)
 
 
 def _embeddings(config: Path) -> list[Any]:

@@ -2,54 +2,105 @@
 
 import difflib
 from collections import defaultdict
-from collections.abc import Callable, Iterator
-from typing import NamedTuple
+from collections.abc import Iterator
 
-from tutor.classroom.rubric.check import (
-    Criterion,
-    Fields,
-    MissingError,
-    Work,
-    listing,
-)
-from tutor.classroom.rubric.conditions import ANYTHING, Place, read_condition
-from tutor.classroom.rubric.nodes import YamlNode
-from tutor.classroom.rubric.runs import in_runs
-from tutor.logs import Graph, Run
+from tutor.classroom.rubric.check import MissingError, listing
+from tutor.classroom.rubric.conditions import Anything, OnNumber, OnValue, Origin
+from tutor.classroom.rubric.runs import CheckOfEachRun
+from tutor.classroom.rubric.schema import MayBeEmpty, Model, Pair, Several, Text
+from tutor.logs import Graph, Log, Run
 from tutor.patterns import matching
 
 
-class GraphDemand(NamedTuple):
-    says: str
-    fault: Callable[[Graph, Place], str | None]
+class GraphDemands(Model):
+    """What stands under `graph`. All names are patterns."""
+
+    called = "a graph check"
+    scopes: Several[Text] = ()  # these name scopes exist
+    top_scopes: OnNumber | None = None  # how many boxes lie at the top
+    nodes: dict[Text, OnValue] = {}  # each node's op
+    ops: dict[Text, OnNumber] = {}  # how many nodes have each op
+    edges: Several[Pair] = ()  # the first feeds the second, directly or through others
+    without: Several[Text] = ()  # no node or scope has such a name
+
+    def describe(self) -> Iterator[str]:
+        for key, value in self.written.items():
+            if key == "scopes":
+                yield f"there are the scopes {', '.join(value)}"
+            elif key == "top_scopes":
+                yield f"the number of top scopes is {value.describe()}"
+            elif key == "nodes":
+                for name, op in value.items():
+                    yield f"node {name} {'exists' if op == Anything() else f'is {op.describe()}'}"
+            elif key == "ops":
+                yield from (f"the number of {op} ops is {n.describe()}" for op, n in value.items())
+            elif key == "edges":
+                yield from (f"{source} feeds {target}" for source, target in value)
+            elif key == "without":
+                yield f"nothing is named {' or '.join(value)}"
+
+    def evaluate(self, graph: Graph, origin: Origin) -> list[str]:
+        by_key = {
+            "scopes": self._missing_scopes(graph),
+            "top_scopes": self._wrong_top_scopes(graph, origin),
+            "nodes": self._wrong_nodes(graph, origin),
+            "ops": self._wrong_ops(graph, origin),
+            "edges": self._missing_edges(graph),
+            "without": self._forbidden_names(graph),
+        }
+        return list(dict.fromkeys(fault for key in self.key_order for fault in by_key[key]))
+
+    def _missing_scopes(self, graph: Graph) -> Iterator[str]:
+        if missing := [scope for scope in self.scopes if not matching(scope, graph.scopes)]:
+            yield f"it lacks the scope {listing(missing, 3)}{_instead(missing[0], graph.scopes)}"
+
+    def _wrong_top_scopes(self, graph: Graph, origin: Origin) -> Iterator[str]:
+        top = sorted(scope for scope in graph.scopes if "/" not in scope)
+        if self.top_scopes and not self.top_scopes.holds(len(top), origin):
+            yield f"the top scopes are: {listing(top, 5)}"
+
+    def _wrong_nodes(self, graph: Graph, origin: Origin) -> Iterator[str]:
+        ops = {node.name: node.op for node in graph.nodes}
+        for pattern, op in self.nodes.items():
+            names = matching(pattern, ops)
+            if not names:
+                yield _lacks(graph, pattern)
+            elif wrong := [name for name in names if not op.holds(ops[name], origin)]:
+                yield f"{wrong[0]} is a {ops[wrong[0]]} node"
+
+    def _wrong_ops(self, graph: Graph, origin: Origin) -> Iterator[str]:
+        for pattern, condition in self.ops.items():
+            number = len(matching(pattern, (node.op for node in graph.nodes)))
+            if not condition.holds(number, origin):
+                yield f"the number of {pattern} ops is {number}"
+
+    def _missing_edges(self, graph: Graph) -> Iterator[str]:
+        names = [node.name for node in graph.nodes]
+        for source, target in self.edges:
+            if absent := [end for end in (source, target) if not matching(end, names)]:
+                yield _lacks(graph, absent[0])
+            elif not matching(source, _upstream(graph, matching(target, names))):
+                yield f"{source} does not feed {target}"
+
+    def _forbidden_names(self, graph: Graph) -> Iterator[str]:
+        names = sorted(graph.scopes | {node.name for node in graph.nodes})
+        if found := [name for pattern in self.without for name in matching(pattern, names)]:
+            yield f"it has {listing(dict.fromkeys(found), 4)}"
 
 
-def read_graph(fields: Fields) -> Criterion:
-    parts = {} if fields["graph"].is_empty else fields["graph"].fields(_READERS, "a graph check")
-    demands = [demand for key, node in parts.items() for demand in _READERS[key](node)]
+class GraphCheck(CheckOfEachRun):
+    called = "this graph check"
+    graph: MayBeEmpty[GraphDemands]
 
-    def faults(run: Run, work: Work) -> Iterator[str]:
+    def _demand_of_run(self) -> str:
+        says = "; ".join(self.graph.describe())
+        return f"graph: {says}" if says else "there is a graph"
+
+    def _faults_of_run(self, run: Run, log: Log) -> list[str]:
         nodes = [node for graph in run.graphs for node in graph.nodes]
         if not nodes:
             raise MissingError("there is no graph")
-        whole = Graph("graph_def", "", 0, nodes)
-        found = (demand.fault(whole, Place(work.log, run)) for demand in demands)
-        yield from dict.fromkeys(filter(None, found))
-
-    says = "; ".join(demand.says for demand in demands)
-    return in_runs(fields, f"graph: {says}" if says else "there is a graph", faults)
-
-
-def _scopes(node: YamlNode) -> Iterator[GraphDemand]:
-    patterns = node.texts()
-
-    def fault(graph: Graph, place: Place) -> str | None:
-        missing = [pattern for pattern in patterns if not matching(pattern, graph.scopes)]
-        if not missing:
-            return None
-        return f"it lacks the scope {listing(missing, 3)}{_instead(missing[0], graph.scopes)}"
-
-    yield GraphDemand(f"there are the scopes {', '.join(patterns)}", fault)
+        return self.graph.evaluate(Graph("graph_def", "", 0, nodes), Origin(log, run))
 
 
 def _instead(missing: str, scopes: set[str]) -> str:
@@ -66,86 +117,21 @@ def _instead(missing: str, scopes: set[str]) -> str:
     return f"; the {where} {'include' if len(beside) > 4 else 'are'}: {listing(sorted(likely))}"
 
 
-def _top_scopes(node: YamlNode) -> Iterator[GraphDemand]:
-    condition = read_condition(node)
-
-    def fault(graph: Graph, place: Place) -> str | None:
-        top = sorted(scope for scope in graph.scopes if "/" not in scope)
-        return (
-            None if condition.holds(len(top), place) else f"the top scopes are: {listing(top, 5)}"
-        )
-
-    yield GraphDemand(f"the number of top scopes is {condition.says}", fault)
-
-
-def _node(pattern: str, value: YamlNode) -> GraphDemand:
-    op = read_condition(value, numeric=False)
-
-    def fault(graph: Graph, place: Place) -> str | None:
-        ops = {node.name: node.op for node in graph.nodes}
-        names = matching(pattern, ops)
-        if not names:
-            return _lacks(graph, pattern)
-        return next((f"{n} is a {ops[n]} node" for n in names if not op.holds(ops[n], place)), None)
-
-    return GraphDemand(
-        f"node {pattern} " + ("exists" if op is ANYTHING else f"is {op.says}"), fault
-    )
-
-
 def _lacks(graph: Graph, pattern: str) -> str:
     leaf = pattern.rpartition("/")[2]
     near = [node.name for node in graph.nodes if node.name.rpartition("/")[2] == leaf]
     return f"it lacks the node {pattern}" + (f", but has {listing(near, 3)}" if near else "")
 
 
-def _op(pattern: str, value: YamlNode) -> GraphDemand:
-    condition = read_condition(value)
-
-    def fault(graph: Graph, place: Place) -> str | None:
-        number = len(matching(pattern, (node.op for node in graph.nodes)))
-        return (
-            None if condition.holds(number, place) else f"the number of {pattern} ops is {number}"
-        )
-
-    return GraphDemand(f"the number of {pattern} ops is {condition.says}", fault)
-
-
-def _edge(source: str, target: str) -> GraphDemand:
-    def fault(graph: Graph, place: Place) -> str | None:
-        inputs: dict[str, list[str]] = defaultdict(list)
-        for node in graph.nodes:
-            inputs[node.name] += node.inputs
-        for pattern in (source, target):
-            if not matching(pattern, inputs):
-                return _lacks(graph, pattern)
-        upstream: set[str] = set()
-        waiting = matching(target, inputs)
-        while waiting:
-            new = set(inputs[waiting.pop()]) - upstream
-            upstream |= new
-            waiting += new
-        return None if matching(source, upstream) else f"{source} does not feed {target}"
-
-    return GraphDemand(f"{source} feeds {target}", fault)
-
-
-def _without(node: YamlNode) -> Iterator[GraphDemand]:
-    patterns = node.texts()
-
-    def fault(graph: Graph, place: Place) -> str | None:
-        names = sorted(graph.scopes | {node.name for node in graph.nodes})
-        found = [name for pattern in patterns for name in matching(pattern, names)]
-        return f"it has {listing(dict.fromkeys(found), 4)}" if found else None
-
-    yield GraphDemand(f"nothing is named {' or '.join(patterns)}", fault)
-
-
-_READERS: dict[str, Callable[[YamlNode], Iterator[GraphDemand]]] = {
-    "scopes": _scopes,
-    "top_scopes": _top_scopes,
-    "nodes": lambda node: (_node(key.text(), value) for key, value in node.entries()),
-    "ops": lambda node: (_op(key.text(), value) for key, value in node.entries()),
-    "edges": lambda node: (_edge(*item.pair()) for item in node.items()),
-    "without": _without,
-}
+def _upstream(graph: Graph, targets: list[str]) -> set[str]:
+    """The names of all nodes that feed these."""
+    inputs: dict[str, list[str]] = defaultdict(list)
+    for node in graph.nodes:
+        inputs[node.name] += node.inputs
+    found: set[str] = set()
+    waiting = list(targets)
+    while waiting:
+        new = set(inputs[waiting.pop()]) - found
+        found |= new
+        waiting += new
+    return found

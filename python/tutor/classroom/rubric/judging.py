@@ -5,9 +5,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from tutor.arguments import PathLike
-from tutor.classroom.rubric.check import Criterion, Work
+from tutor.classroom.rubric.check import Check, Work
 from tutor.classroom.rubric.reading import Exercise
 from tutor.classroom.rubric.result import CheckLine, ExerciseResult
+from tutor.classroom.rubric.subjects import ByHandCheck
 from tutor.errors import TutorError
 from tutor.logs import load_log
 from tutor.text import first_few, printable
@@ -57,13 +58,14 @@ def _result(exercise: Exercise, lines: list[CheckLine], problem: str) -> Exercis
     )
 
 
-def _line(check: Criterion, work: Work | None) -> CheckLine:
-    line = CheckLine(check.says, False, "", check.worth, 0, check.hidden, check.by_hand, check.hint)
-    if check.by_hand:
-        return replace(line, passed=None)
+def _line(check: Check, work: Work | None) -> CheckLine:
+    says = check.describe()
+    line = CheckLine(says, False, worth=check.worth, hidden=check.hidden, hint=check.hint)
+    if isinstance(check, ByHandCheck):
+        return replace(line, passed=None, by_hand=check.by_hand)
     if work is None:
         return line
-    if faults := check.find_faults(work):
+    if faults := check.evaluate(work):
         return replace(line, found=_briefly(faults))
     return replace(line, passed=True, earned=check.worth or 0)
 

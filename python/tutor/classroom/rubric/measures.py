@@ -12,16 +12,14 @@ from tutor.logs.restarts import standing
 from tutor.patterns import matching
 
 FLAT = 0.01  # a smaller relative change is no trend
+TRENDS = {"rises": "rises", "falls": "falls", "flat": "is flat"}
+FINITENESS = {True: "stays finite", False: "has NaN or infinite values"}
 
 
 class Measure(NamedTuple):
     label: str
     of: Callable[[Series], Any]
-    holds: str = "number"  # or "text"; "every" or "some" mean that `of` gives a list
-
-    @property
-    def is_number(self) -> bool:
-        return self.holds == "number"
+    which: str = ""  # "every" or "some", if `of` gives a list: the values that must fit
 
 
 def find_series(run: Run, kind: str, pattern: str) -> list[Series]:
@@ -55,19 +53,9 @@ def _mean(values: list[float]) -> float:
     return sum(values) / len(values)
 
 
-def _ends(series: Series) -> tuple[float, float]:
-    values = series.scalars()
-    return values[0], values[-1]
-
-
-def _change(series: Series) -> float:
-    first, last = _ends(series)
-    return last - first
-
-
 def _ratio(series: Series) -> float:
-    first, last = _ends(series)
-    return last / first if first else math.nan
+    values = series.scalars()
+    return values[-1] / values[0] if values[0] else math.nan
 
 
 def _step_of(pick: Callable[[list[float]], float]) -> Callable[[Series], float]:
@@ -89,23 +77,30 @@ def trend(series: Series) -> str:
     start, end = _mean(values[:quarter]), _mean(values[-quarter:])
     if len(set(series.steps)) < 2 or not math.isfinite(end - start):
         return "has no trend"
-    return (
-        "is flat" if math.isclose(start, end, rel_tol=FLAT) else "rises" if end > start else "falls"
-    )
+    if math.isclose(start, end, rel_tol=FLAT):
+        return "is flat"
+    return "rises" if end > start else "falls"
 
 
-SERIES = {
+def finiteness(series: Series) -> str:
+    return FINITENESS[all(map(math.isfinite, series.scalars()))]
+
+
+def _gaps(series: Series) -> list[int]:
+    return [b - a for a, b in pairwise(series.steps)]
+
+
+# The keys of the checks on each kind of summary. Each takes a condition.
+ANY_KIND = {
     "points": Measure("the number of points", len),
-    "steps": Measure("the number of different steps", lambda series: len(set(series.steps))),
-    "first_step": Measure("the first step", lambda series: series.steps[0]),
-    "last_step": Measure("the last step", lambda series: series.steps[-1]),
-    "step_gap": Measure(
-        "gap between steps", lambda s: [b - a for a, b in pairwise(s.steps)], "every"
-    ),
+    "steps": Measure("the number of different steps", lambda s: len(set(s.steps))),
+    "first_step": Measure("the first step", lambda s: s.steps[0]),
+    "last_step": Measure("the last step", lambda s: s.steps[-1]),
+    "step_gap": Measure("gap between steps", _gaps, "every"),
 }
-SCALAR = {
-    "first": Measure("the first value", lambda series: _ends(series)[0]),
-    "last": Measure("the last value", lambda series: _ends(series)[1]),
+SCALAR = ANY_KIND | {
+    "first": Measure("the first value", lambda s: s.scalars()[0]),
+    "last": Measure("the last value", lambda s: s.scalars()[-1]),
     "min": Measure("the lowest value", _of_values(min)),
     "max": Measure("the highest value", _of_values(max)),
     "mean": Measure("the mean", _of_values(_mean)),
@@ -113,50 +108,36 @@ SCALAR = {
     "any": Measure("value", Series.scalars, "some"),
     "values": Measure("the number of different values", _of_values(lambda v: len(set(v)))),
     "turns": Measure("the number of turns up or down", _of_values(_turns)),
-    "change": Measure("the last value minus the first", _change),
+    "change": Measure("the last value minus the first", lambda s: s.scalars()[-1] - s.scalars()[0]),
     "ratio": Measure("the last value divided by the first", _ratio),
     "step_of_min": Measure("the step of the lowest value", _step_of(min)),
     "step_of_max": Measure("the step of the highest value", _step_of(max)),
 }
-BY_KIND = {
-    "tag": {},
-    "scalar": SCALAR,
-    "histogram": {
-        "count": Measure("the number of values", lambda series: sum(media.decoded(series).counts)),
-        "min": Measure("the lowest value", lambda series: media.decoded(series).left[0]),
-        "max": Measure("the highest value", lambda series: media.decoded(series).right[-1]),
-        "mean": Measure("the last mean", lambda series: media.moments_of(series, -1)[0]),
-        "stddev": Measure(
-            "the last standard deviation", lambda series: media.moments_of(series, -1)[1]
-        ),
-        "first_mean": Measure("the first mean", lambda series: media.moments_of(series, 0)[0]),
-        "first_stddev": Measure(
-            "the first standard deviation", lambda s: media.moments_of(s, 0)[1]
-        ),
-    },
-    "image": {
-        "count": Measure("the number of images", lambda series: len(media.decoded(series))),
-        "width": Measure("the width", lambda series: media.picture_of(series).width),
-        "height": Measure("the height", lambda series: media.picture_of(series).height),
-        "channels": Measure(
-            "the number of channels", lambda s: len(media.picture_of(s).getbands())
-        ),
-        "brightness": Measure("the mean brightness", media.brightness_of),
-    },
-    "audio": {
-        "count": Measure("the number of clips", lambda series: len(media.decoded(series))),
-        "seconds": Measure("the length in seconds", media.seconds_of),
-        "sample_rate": Measure("the sample rate", lambda series: media.sound_of(series).framerate),
-        "channels": Measure(
-            "the number of channels", lambda series: media.sound_of(series).nchannels
-        ),
-    },
-    "text": {
-        "last": Measure("the last text", lambda series: media.texts_of(series)[-1], "text"),
-        "all": Measure("text", media.texts_of, "every"),
-        "any": Measure("text", media.texts_of, "some"),
-        "words": Measure(
-            "the number of words", lambda series: len(media.texts_of(series)[-1].split())
-        ),
-    },
+HISTOGRAM = ANY_KIND | {
+    "count": Measure("the number of values", lambda s: sum(media.decoded(s).counts)),
+    "min": Measure("the lowest value", lambda s: media.decoded(s).left[0]),
+    "max": Measure("the highest value", lambda s: media.decoded(s).right[-1]),
+    "mean": Measure("the last mean", lambda s: media.moments_of(s, -1)[0]),
+    "stddev": Measure("the last standard deviation", lambda s: media.moments_of(s, -1)[1]),
+    "first_mean": Measure("the first mean", lambda s: media.moments_of(s, 0)[0]),
+    "first_stddev": Measure("the first standard deviation", lambda s: media.moments_of(s, 0)[1]),
+}
+IMAGE = ANY_KIND | {
+    "count": Measure("the number of images", lambda s: len(media.decoded(s))),
+    "width": Measure("the width", lambda s: media.picture_of(s).width),
+    "height": Measure("the height", lambda s: media.picture_of(s).height),
+    "channels": Measure("the number of channels", lambda s: len(media.picture_of(s).getbands())),
+    "brightness": Measure("the mean brightness", media.brightness_of),
+}
+AUDIO = ANY_KIND | {
+    "count": Measure("the number of clips", lambda s: len(media.decoded(s))),
+    "seconds": Measure("the length in seconds", media.seconds_of),
+    "sample_rate": Measure("the sample rate", lambda s: media.sound_of(s).framerate),
+    "channels": Measure("the number of channels", lambda s: media.sound_of(s).nchannels),
+}
+TEXT = ANY_KIND | {
+    "last": Measure("the last text", lambda s: media.texts_of(s)[-1]),
+    "all": Measure("text", media.texts_of, "every"),
+    "any": Measure("text", media.texts_of, "some"),
+    "words": Measure("the number of words", lambda s: len(media.texts_of(s)[-1].split())),
 }

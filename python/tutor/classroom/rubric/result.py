@@ -27,7 +27,11 @@ class CheckLine:
     @property
     def aside(self) -> str:
         """Such as `hidden, 0 of 2 points`."""
-        parts = ["hidden"] * self.hidden + ["marked by hand"] * bool(self.by_hand)
+        parts = []
+        if self.hidden:
+            parts.append("hidden")
+        if self.by_hand:
+            parts.append("marked by hand")
         if self.worth is not None:
             earned = "up to" if self.passed is None else f"{self.earned:g} of"
             parts.append(f"{earned} {_points(self.worth)}")
@@ -130,15 +134,18 @@ class ExerciseResult:
         title = f" ({self.title})" if self.title else ""
         marks = f"; {self._marks}" if self._marks else ""
         text = [f"Exercise {self.exercise}{title}: {self._verdict}{marks}"]
-        text += [f"  {self.problem}"] * bool(self.problem)
+        if self.problem:
+            text.append(f"  {self.problem}")
         for line in self._shown:
             box = {True: "x", False: " ", None: "?"}[line.passed]
-            text += [f"  [{box}] {line.says}" + (f" ({line.aside})" if line.aside else "")]
-            label = "Comment" if line.by_hand else "Found"
-            text += [f"      {label}: {line.found}"] * bool(line.found)
+            text.append(f"  [{box}] {line.says}" + (f" ({line.aside})" if line.aside else ""))
+            if line.found:
+                text.append(f"      {'Comment' if line.by_hand else 'Found'}: {line.found}")
         text += [f"  {note}" for note in self._notes]
-        text += [f"  Hint: {self.hint}"] * bool(self.hint)
-        text += [f"  {self.age}"] * bool(self.age)
+        if self.hint:
+            text.append(f"  Hint: {self.hint}")
+        if self.age:
+            text.append(f"  {self.age}")
         return "\n".join(map(printable, text))
 
     def _repr_html_(self) -> str:

@@ -1,82 +1,118 @@
 """Checks on whole runs: which there are, their hyperparameters, and their health."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from typing import Annotated, Self
+
+from pydantic import model_validator
 
 from tutor.checks.diagnose import diagnose
 from tutor.checks.diagnose.findings import CODES, Finding
-from tutor.classroom.rubric.check import (
-    Criterion,
-    Fields,
-    MissingError,
-    Work,
-    listing,
-    run_listing,
-)
-from tutor.classroom.rubric.conditions import ANYTHING, Place, read_condition, shown
-from tutor.classroom.rubric.runs import in_runs, read_run_choice
-from tutor.logs import Run
+from tutor.classroom.rubric.check import Check, MissingError, Work, listing, run_listing
+from tutor.classroom.rubric.conditions import Anything, OnNumber, OnValue, Origin, shown
+from tutor.classroom.rubric.runs import CheckInRuns, CheckOfEachRun
+from tutor.classroom.rubric.schema import MayBeEmpty, Mistake, Several, Text, one_of
+from tutor.logs import Log, Run
 from tutor.patterns import matching
 
 
-def read_runs(fields: Fields) -> Criterion:
-    patterns = fields["runs"].texts()
-    number = read_condition(fields["count"]) if "count" in fields else None
+class RunsCheck(Check):
+    called = "this runs check"
+    runs: Several[Text]  # patterns; without `count`, each must match a run
+    count: OnNumber | None = None  # how many runs match
 
-    def faults(work: Work) -> Iterator[str]:
-        runs = [name for name, run in work.log.runs.items() if not run.is_empty]
-        found = [matching(pattern, runs) for pattern in patterns]
+    def _demand(self) -> str:
+        names = ", ".join(self.runs)
+        if self.count:
+            named = "" if names == "*" else f" named {names}"
+            return f"the number of runs{named} is {self.count.describe()}"
+        return f"there {'are the runs' if len(self.runs) > 1 else 'is a run'} {names}"
+
+    def _faults(self, work: Work) -> Iterator[str]:
+        filled = [name for name, run in work.log.runs.items() if not run.is_empty]
+        found = [matching(pattern, filled) for pattern in self.runs]
         total = len({name for names in found for name in names})
-        if not (number.holds(total, Place(work.log)) if number else all(found)):
-            empty = [name for name in work.log.runs if name not in runs]
+        if not (self.count.holds(total, Origin(work.log)) if self.count else all(found)):
             yield f"the runs are: {run_listing(work.log)}"
-            yield from [f"nothing was written to {listing(empty)}"] * bool(empty)
+            if empty := [name for name in work.log.runs if name not in filled]:
+                yield f"nothing was written to {listing(empty)}"
 
-    names = ", ".join(patterns)
-    if number:
-        return Criterion(
-            f"the number of runs{'' if names == '*' else f' named {names}'} is {number.says}",
-            faults,
+
+class HparamsCheck(CheckOfEachRun):
+    called = "this hparams check"
+    hparams: MayBeEmpty[dict[Text, OnValue]]  # by name
+    distinct: OnNumber | None = None  # how many different settings of them the runs have
+
+    def _demand_of_run(self) -> str:
+        names = ", ".join(
+            name if condition == Anything() else f"{name} ({condition.describe()})"
+            for name, condition in self.hparams.items()
         )
-    return Criterion(f"there {'are the runs' if len(patterns) > 1 else 'is a run'} {names}", faults)
+        says = f"hyperparameters {names} are logged" if names else "hyperparameters are logged"
+        if self.distinct:
+            says += f"; the number of different settings is {self.distinct.describe()}"
+        return says
 
-
-def read_hparams(fields: Fields) -> Criterion:
-    entries = [] if fields["hparams"].is_empty else fields["hparams"].entries()
-    wanted = {key.text(): read_condition(value, numeric=False) for key, value in entries}
-
-    def faults(run: Run, work: Work) -> Iterator[str]:
+    def _faults_of_run(self, run: Run, log: Log) -> Iterator[str]:
         values = run.hparams
         if not values:
             raise MissingError("there is no record of hyperparameters")
-        for name, condition in wanted.items():
+        for name, condition in self.hparams.items():
             if name not in values:
                 yield f"it lacks {name}; the hyperparameters are: {listing(values)}"
-            elif not condition.holds(values[name], Place(work.log, run)):
+            elif not condition.holds(values[name], Origin(log, run)):
                 yield f"{name} is {shown(values[name])}"
 
-    parts = [name if c is ANYTHING else f"{name} ({c.says})" for name, c in wanted.items()]
-    check = in_runs(
-        fields,
-        " ".join(["hyperparameters", *[", ".join(parts)] * bool(parts), "are logged"]),
-        faults,
-    )
-    if "distinct" not in fields:
-        return check
-    distinct = read_condition(fields["distinct"])
-    choice = read_run_choice(fields)
+    def _faults(self, work: Work) -> Iterator[str]:
+        yield from super()._faults(work)
+        if self.distinct:
+            settings = {
+                tuple((name, run.hparams[name]) for name in self.hparams or run.hparams)
+                for run in self._matching_runs(work.log)
+                if run.hparams and not any(self._faults_of_run(run, work.log))
+            }
+            if not self.distinct.holds(len(settings), Origin(work.log)):
+                yield f"the number of different settings is {len(settings)}"
 
-    def with_distinct(work: Work) -> Iterator[str]:
-        yield from check.faults(work)
-        fitting = [
-            r.hparams for r in choice.matching(work.log) if r.hparams and not any(faults(r, work))
-        ]
-        settings = {tuple((name, values[name]) for name in wanted or values) for values in fitting}
-        if not distinct.holds(len(settings), Place(work.log)):
-            yield f"the number of different settings is {len(settings)}"
 
-    says = f"{check.says}; the number of different settings is {distinct.says}"
-    return replace(check, says=says, faults=with_distinct)
+class InspectCheck(CheckInRuns):
+    called = "this inspect check"
+    inspect: Several[Annotated[str, one_of(["healthy", *CODES], "a finding")]]
+    allow: Several[Annotated[str, one_of(CODES, "a finding")]] = ()  # in a healthy log
+
+    @model_validator(mode="after")
+    def _asks_for_one_thing(self) -> Self:
+        if self._wanted and ("healthy" in self.inspect or self.allow):
+            message = "write a list of findings, or else 'healthy' with any 'allow'."
+            raise Mistake(message, "inspect")
+        return self
+
+    @property
+    def _wanted(self) -> list[str]:
+        return [code for code in self.inspect if code != "healthy"]
+
+    def _demand(self) -> str:
+        what = ", ".join(self._wanted) or "no errors or warnings"
+        but = f" but {', '.join(self.allow)}" if self.allow else ""
+        return f"{self._where()}inspect_log() finds {what}{but}"
+
+    def _faults(self, work: Work) -> list[str]:
+        runs = [run.name for run in self.chosen_runs(work.log)]
+        if work.log.is_empty and not self._wanted:
+            return ["the log holds nothing"]
+        findings = diagnose(work.log)
+        groups = [runs] if self.best_run is None else [[run] for run in runs]
+        by_group = [[f for f in findings if f.run in (None, *group)] for group in groups]
+        return min((list(self._faults_in(group)) for group in by_group), key=len)
+
+    def _faults_in(self, findings: list[Finding]) -> Iterator[str]:
+        if not self._wanted:
+            for f in findings:
+                if f.severity != "note" and not _codes(f) <= set(self.allow):
+                    where = ", ".join(name for name in (f.run, f.tag) if name not in (None, "."))
+                    first_sentence = f.message.split(". ")[0].rstrip(".")
+                    yield f"{f.code}{f' in {where}' if where else ''} ({first_sentence})"
+        elif set(self._wanted).difference(*map(_codes, findings)):
+            yield f"the findings are: {listing(dict.fromkeys(f.code for f in findings))}"
 
 
 def _codes(finding: Finding) -> set[str]:
@@ -84,36 +120,3 @@ def _codes(finding: Finding) -> set[str]:
     codes = {finding.code, *finding.explains}
     is_stuck = codes & {"at-chance", "rate-too-low"} and finding.severity != "note"
     return codes | {"not-learning"} if is_stuck else codes
-
-
-def read_inspect(fields: Fields) -> Criterion:
-    asked = [item.choice(["healthy", *CODES], "a finding") for item in fields["inspect"].items()]
-    codes = [code for code in asked if code != "healthy"]
-    if codes and (len(codes) < len(asked) or "allow" in fields):
-        fields["inspect"].fail("write a list of findings, or else 'healthy' with any 'allow'.")
-    allow = fields["allow"].items() if "allow" in fields else []
-    allowed = [item.choice(CODES, "a finding") for item in allow]
-    choice = read_run_choice(fields)
-
-    def faults_in(findings: list[Finding]) -> Iterator[str]:
-        if not codes:
-            for f in findings:
-                if f.severity != "note" and not _codes(f) <= set(allowed):
-                    where = ", ".join(name for name in (f.run, f.tag) if name not in (None, "."))
-                    first_sentence = f.message.split(". ")[0].rstrip(".")
-                    yield f"{f.code}{f' in {where}' if where else ''} ({first_sentence})"
-        elif set(codes).difference(*map(_codes, findings)):
-            yield f"the findings are: {listing(dict.fromkeys(f.code for f in findings))}"
-
-    def faults(work: Work) -> list[str]:
-        runs = [run.name for run in choice.runs(work.log)]
-        if work.log.is_empty and not codes:
-            return ["the log holds nothing"]
-        seen = diagnose(work.log)
-        groups = [[run] for run in runs] if "best_run" in fields else [runs]
-        found = ([*faults_in([f for f in seen if f.run in (None, *group)])] for group in groups)
-        return min(found, key=len)
-
-    but = f" but {', '.join(allowed)}" if allowed else ""
-    what = ", ".join(codes) or f"no errors or warnings{but}"
-    return Criterion(f"{choice.says}inspect_log() finds {what}", faults)

@@ -1,44 +1,44 @@
 """Which runs a check looks in: every one that matches, or the best of them."""
 
 import math
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from abc import abstractmethod
+from collections.abc import Iterable, Iterator
+from typing import Self
 
-from tutor.classroom.rubric.check import (
-    Absence,
-    Criterion,
-    Fields,
-    MissingError,
-    Work,
-    find_runs,
-)
+from pydantic import model_validator
+
+from tutor.classroom.rubric.check import Absence, Check, MissingError, Work, find_runs
 from tutor.classroom.rubric.measures import find_series
+from tutor.classroom.rubric.schema import Mistake, Model, Several, Text
 from tutor.logs import Log, Run
 from tutor.patterns import matching
 
-KEYS = ["run", "best_run", "by"]
 
+class Ranking(Model):
+    """The best run is the one that ends with the highest or lowest value of a scalar."""
 
-@dataclass(frozen=True)
-class RunChoice:
-    pattern: str | None
-    every: bool  # False: one run that passes is enough
-    order: str = ""  # "highest" or "lowest": only the run that ends so in `tag` is looked at
-    tag: str = ""
-    other_names: tuple[str, ...] = ()  # tried in turn if no run matches `pattern`
+    called = "'by'"
+    highest: Text = ""
+    lowest: Text = ""
 
-    def matching(self, log: Log) -> list[Run]:
-        patterns = [self.pattern or "*", *self.other_names]
-        return find_runs(log, next((p for p in patterns if matching(p, log.runs)), patterns[0]))
+    @model_validator(mode="after")
+    def _has_one_key(self) -> Self:
+        if len(self.written) != 1:
+            raise Mistake("write {highest: TAG} or {lowest: TAG}.")
+        return self
 
-    def runs(self, log: Log) -> list[Run]:
-        runs = self.matching(log)
-        if not self.order:
-            return runs
+    @property
+    def tag(self) -> str:
+        return self.highest or self.lowest
+
+    def describe(self) -> str:
+        return f"the {self.key_order[0]} last {self.tag}"
+
+    def best(self, runs: list[Run]) -> list[Run]:
         ends = {run.name: end for run in runs if math.isfinite(end := self._end(run))}
         if not ends:
             raise MissingError(f"no matching run ends with a number for the scalar {self.tag}")
-        best = (max if self.order == "highest" else min)(ends.values())
+        best = max(ends.values()) if "highest" in self.written else min(ends.values())
         return [run for run in runs if ends.get(run.name) == best]
 
     def _end(self, run: Run) -> float:
@@ -47,60 +47,81 @@ class RunChoice:
         except MissingError:
             return math.nan
 
+
+class CheckInRuns(Check):
+    """With none of these keys, one run that passes is enough."""
+
+    run: Several[Text] = ()  # patterns, tried in turn; every run that matches must pass
+    best_run: Text | None = None  # a pattern; one run that matches must pass
+    by: Ranking | None = None  # which of those runs it must be
+
+    @model_validator(mode="after")
+    def _chooses_in_one_way(self) -> Self:
+        if self.by and self.best_run is None:
+            raise Mistake("'by' says which run is the best, so it needs 'best_run'.", "by")
+        if self.run and self.best_run is not None:
+            raise Mistake("write 'run' or 'best_run', and not both.", "run")
+        return self
+
+    def chosen_runs(self, log: Log) -> list[Run]:
+        runs = self._matching_runs(log)
+        return self.by.best(runs) if self.by else runs
+
+    def _matching_runs(self, log: Log) -> list[Run]:
+        fitting = [pattern for pattern in self._run_patterns if matching(pattern, log.runs)]
+        return find_runs(log, (fitting or self._run_patterns)[0])
+
     @property
-    def says(self) -> str:
-        if self.pattern in (None, "."):
+    def _named_run(self) -> str | None:
+        return self.run[0] if self.run else self.best_run
+
+    @property
+    def _run_patterns(self) -> list[str]:
+        return [self._named_run or "*", *self.run[1:]]
+
+    def _where(self) -> str:
+        if self._named_run in (None, "."):
             return ""
-        name = "" if self.pattern == "*" else f" {self.pattern}"
-        if self.order:
-            return f"in the run{name} with the {self.order} last {self.tag}, "
-        if not self.every:
+        name = "" if self._named_run == "*" else f" {self._named_run}"
+        if self.by:
+            return f"in the run{name} with {self.by.describe()}, "
+        if not self.run:
             return f"in the best run{name}, "
-        return f"in {'each ' * ('*' in name)}run{name}, " if name else "in every run, "
+        if not name:
+            return "in every run, "
+        return f"in each run{name}, " if "*" in name else f"in run{name}, "
 
 
-def read_run_choice(fields: Fields) -> RunChoice:
-    if "best_run" not in fields:
-        if "by" in fields:
-            fields["by"].fail("'by' says which run is the best, so it needs 'best_run'.")
-        if "run" not in fields:
-            return RunChoice(None, False)
-        first, *others = fields["run"].texts()
-        return RunChoice(first, True, other_names=tuple(others))
-    if "run" in fields:
-        fields["run"].fail("write 'run' or 'best_run', and not both.")
-    if "by" not in fields:
-        return RunChoice(fields["best_run"].text(), False)
-    by = fields["by"].fields(["highest", "lowest"], "'by'")
-    if len(by) != 1:
-        fields["by"].fail("write {highest: TAG} or {lowest: TAG}.")
-    ((order, tag),) = by.items()
-    return RunChoice(fields["best_run"].text(), False, order, tag.text())
+class CheckOfEachRun(CheckInRuns):
+    """A check that looks at one run at a time."""
 
+    @abstractmethod
+    def _demand_of_run(self) -> str: ...
 
-def in_runs(fields: Fields, says: str, faults: Callable[[Run, Work], Iterable[str]]) -> Criterion:
-    """Makes a check of an exercise from a check of one run."""
-    choice = read_run_choice(fields)
+    @abstractmethod
+    def _faults_of_run(self, run: Run, log: Log) -> Iterable[str]: ...
 
-    def faults_in(run: Run, work: Work) -> list[str]:
-        try:
-            return list(faults(run, work))
-        except MissingError as missing:
-            return [missing.fault]
+    def _demand(self) -> str:
+        return self._where() + self._demand_of_run()
 
-    def all_faults(work: Work) -> list[str]:
-        by_run = [(run.name, faults_in(run, work)) for run in choice.runs(work.log)]
-        if not choice.every:
-            by_run.sort(key=lambda pair: _distance(pair[1]))
-            tells_all = choice.pattern and by_run[0][1]  # none of the named runs passes
-            by_run = [(name, found[:1]) for name, found in by_run] if tells_all else by_run[:1]
-        return [
-            fault if name in (choice.pattern, ".") else f"in run {name}, {fault}"
-            for name, found in by_run
-            for fault in found
-        ]
-
-    return Criterion(choice.says + says, all_faults)
+    def _faults(self, work: Work) -> Iterator[str]:
+        by_run = {}
+        for run in self.chosen_runs(work.log):
+            try:
+                by_run[run.name] = list(self._faults_of_run(run, work.log))
+            except MissingError as missing:
+                by_run[run.name] = [missing.fault]
+        if not self.run:
+            if not all(by_run.values()):
+                return
+            nearest = sorted(by_run, key=lambda name: _distance(by_run[name]))
+            if self.best_run:
+                by_run = {name: by_run[name][:1] for name in nearest}
+            else:
+                by_run = {nearest[0]: by_run[nearest[0]]}
+        for name, faults in by_run.items():
+            for fault in faults:
+                yield fault if name in (self._named_run, ".") else f"in run {name}, {fault}"
 
 
 def _distance(faults: list[str]) -> tuple[int, int]:

@@ -1,106 +1,107 @@
-"""Read one check of a rubric, whatever its subject."""
+"""A check's subject, such as `scalar` or `either`, decides which class it has."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import replace
-from functools import partial
+from collections.abc import Iterator
+from typing import Annotated, Any, Self
 
-from tutor.classroom.rubric import (
-    comparison_checks,
-    file_checks,
-    graph_checks,
-    measures,
-    run_checks,
-    runs,
-    summary_checks,
-)
-from tutor.classroom.rubric.check import Criterion, Fields, Work
-from tutor.classroom.rubric.nodes import YamlNode
+from pydantic import PlainValidator, model_validator
 
-_COMMON = ["hint", "says", "worth", "hidden"]
-_OF_WHOLE_CHECKS = ("worth", "hidden", "by_hand")
+from tutor.classroom.rubric import summary_checks
+from tutor.classroom.rubric.check import Check, Work
+from tutor.classroom.rubric.comparison_checks import DifferentCheck, SameCheck
+from tutor.classroom.rubric.file_checks import FileCheck, ProjectorCheck
+from tutor.classroom.rubric.graph_checks import GraphCheck
+from tutor.classroom.rubric.run_checks import HparamsCheck, InspectCheck, RunsCheck
+from tutor.classroom.rubric.schema import TRUTHS, Mistake, Prose, Several, as_mapping, unknown
 
 
-def read_check(node: YamlNode, *, is_choice: bool = False) -> Criterion:
-    for key, _ in node.entries():
-        if is_choice and key.text() in _OF_WHOLE_CHECKS:
-            key.fail(f"'{key.text()}' cannot stand in a choice. Move it up, beside 'either'.")
-    subject = _subject_of(node, _SUBJECTS)
-    read, own_keys = _SUBJECTS[subject]
-    fields = node.fields([subject, *own_keys, *_COMMON], f"this {subject} check")
-    check = read(fields)
-    return replace(
-        check,
-        says=words(fields, "says") or check.says,
-        hint=words(fields, "hint") or check.hint,
-        worth=fields["worth"].amount() if "worth" in fields else None,
-        hidden="hidden" in fields and fields["hidden"].truth(),
-        node=node,
-    )
+def _as_check(data: Any) -> Check:
+    subjects = [key for key in as_mapping(data) if key in SUBJECTS]
+    if "graph" in subjects and ("same" in subjects or "different" in subjects):
+        subjects.remove("graph")  # there it is an option
+    if len(subjects) == 1:
+        return SUBJECTS[subjects[0]].model_validate(data)
+    if subjects:
+        first, second = subjects[:2]
+        message = f"this check has both '{first}' and '{second}'. Start a new one with '-'."
+        raise Mistake(message, second, in_key=True)
+    for key in data:
+        if not any(key in model.known_keys() for model in SUBJECTS.values()):
+            message = unknown(key, SUBJECTS, "something that a check can look at")
+            raise Mistake(message, key, in_key=True)
+    raise Mistake(f"this check has no subject. Add one of: {', '.join(SUBJECTS)}.")
 
 
-def words(fields: Fields, key: str) -> str:
-    """Optional prose, on one line."""
-    is_given = key in fields and not fields[key].is_empty
-    return " ".join(fields[key].text().split()) if is_given else ""
+def _as_choice(data: Any) -> Check:
+    for key in as_mapping(data):
+        if key in ("worth", "hidden", "by_hand"):
+            message = f"'{key}' cannot stand in a choice. Move it up, beside 'either'."
+            raise Mistake(message, key, in_key=True)
+    return _as_check(data)
 
 
-Subjects = dict[str, tuple[Callable[[Fields], Criterion], list[str]]]
+AnyCheck = Annotated[Check, PlainValidator(_as_check)]
 
 
-def _subject_of(node: YamlNode, subjects: Subjects) -> str:
-    keys = [key for key, _ in node.entries()]
-    named = [key for key in keys if key.text() in subjects]
-    if len(named) > 1 and {"same", "different"} & {key.text() for key in named}:
-        named = [key for key in named if key.text() != "graph"]  # there it is an option
-    if len(named) > 1:
-        first, second = named[0].text(), named[1].text()
-        named[1].fail(f"this check has both '{first}' and '{second}'. Start a new one with '-'.")
-    if not named:
-        known = {*_COMMON, *(key for _, keys in subjects.values() for key in keys)}
-        for key in keys:
-            if key.text() not in known:
-                key.choice(subjects, "something that a check can look at")
-        node.fail(f"this check has no subject. Add one of: {', '.join(subjects)}.")
-    return named[0].text()
+class EitherCheck(Check):
+    called = "this either check"
+    either: Several[Annotated[Check, PlainValidator(_as_choice)]]  # one of these must pass
 
+    @model_validator(mode="after")
+    def _borrow_hint(self) -> Self:
+        return self.model_copy(update={"hint": self.hint or self.either[0].hint})
 
-def _read_either(fields: Fields) -> Criterion:
-    choices = [read_check(item, is_choice=True) for item in fields["either"].items()]
+    @property
+    def curves(self) -> tuple[tuple[str, str], ...]:
+        return tuple(curve for choice in self.either for curve in choice.curves)
 
-    def faults(work: Work) -> Iterator[str]:
-        found = [choice.find_faults(work) for choice in choices]
+    @property
+    def lacks_curves(self) -> bool:
+        return any(choice.lacks_curves for choice in self.either)
+
+    def _demand(self) -> str:
+        return "; or ".join(choice.describe() for choice in self.either)
+
+    def _faults(self, work: Work) -> Iterator[str]:
+        found = [choice.evaluate(work) for choice in self.either]
         if all(found):
-            told = found[:1] if words(fields, "says") else found  # `says` names no other choice
-            yield from dict.fromkeys(first for first, *_ in told)
-
-    says = "; or ".join(choice.says for choice in choices)
-    curves = tuple(curve for choice in choices for curve in choice.curves)
-    lacks_curves = any(choice.lacks_curves for choice in choices)
-    return Criterion(says, faults, choices[0].hint, curves, lacks_curves=lacks_curves)
+            told = found[:1] if self.says else found  # `says` names no other choice
+            yield from dict.fromkeys(faults[0] for faults in told)
 
 
-def _read_by_hand(fields: Fields) -> Criterion:
-    name = words(fields, "by_hand")
-    if not name or name.lower() in ("true", "yes", "false", "no"):
-        fields["by_hand"].fail("give this mark a short name, as in 'by_hand: explanation'.")
-    if "worth" not in fields:
-        fields["by_hand"].fail("say the most that this mark can be, as in 'worth: 2'.")
-    return Criterion(name, lambda work: ["it is marked by hand"], by_hand=name)
+class ByHandCheck(Check):
+    called = "this by_hand check"
+    by_hand: Prose  # the name of a mark that a person gives
+
+    @model_validator(mode="after")
+    def _has_name_and_worth(self) -> Self:
+        if not self.by_hand or self.by_hand.lower() in TRUTHS:
+            raise Mistake("give this mark a short name, as in 'by_hand: explanation'.", "by_hand")
+        if self.worth is None:
+            raise Mistake("say the most that this mark can be, as in 'worth: 2'.", "by_hand")
+        return self
+
+    def _demand(self) -> str:
+        return self.by_hand
+
+    def _faults(self, work: Work) -> list[str]:
+        return ["it is marked by hand"]
 
 
-_SUBJECTS: Subjects = {
-    "runs": (run_checks.read_runs, ["count"]),
-    **{
-        kind: (partial(summary_checks.read_summary, kind), summary_checks.keys(kind))
-        for kind in measures.BY_KIND
-    },
-    "graph": (graph_checks.read_graph, runs.KEYS),
-    "hparams": (run_checks.read_hparams, [*runs.KEYS, "distinct"]),
-    "projector": (file_checks.read_projector, file_checks.PROJECTOR_MEASURES),
-    "file": (file_checks.read_file, ["count", "content"]),
-    "same": (partial(comparison_checks.read_comparison, "same"), comparison_checks.KEYS),
-    "different": (partial(comparison_checks.read_comparison, "different"), comparison_checks.KEYS),
-    "inspect": (run_checks.read_inspect, [*runs.KEYS, "allow"]),
-    "either": (_read_either, []),
-    "by_hand": (_read_by_hand, []),
+SUBJECTS: dict[str, type[Check]] = {
+    "runs": RunsCheck,
+    "tag": summary_checks.TagCheck,
+    "scalar": summary_checks.ScalarCheck,
+    "histogram": summary_checks.HistogramCheck,
+    "image": summary_checks.ImageCheck,
+    "audio": summary_checks.AudioCheck,
+    "text": summary_checks.TextCheck,
+    "graph": GraphCheck,
+    "hparams": HparamsCheck,
+    "projector": ProjectorCheck,
+    "file": FileCheck,
+    "same": SameCheck,
+    "different": DifferentCheck,
+    "inspect": InspectCheck,
+    "either": EitherCheck,
+    "by_hand": ByHandCheck,
 }

@@ -1,141 +1,156 @@
 """Checks on scalars, histograms, images, audio and text."""
 
-import math
 import re
-from collections.abc import Callable, Iterator
-from dataclasses import replace
-from typing import NamedTuple
+from collections.abc import Iterator
+from typing import Annotated, Any, ClassVar
 
-from tutor.classroom.rubric import measures, media, runs
-from tutor.classroom.rubric.check import (
-    Criterion,
-    Fields,
-    MissingError,
-    Work,
-    listing,
-)
-from tutor.classroom.rubric.conditions import Place, read_condition, shown
-from tutor.classroom.rubric.measures import Measure
-from tutor.classroom.rubric.nodes import YamlNode
-from tutor.classroom.rubric.references import read_reference
-from tutor.logs import Run, Series
+from pydantic import AfterValidator, ConfigDict
 
-_SPECIAL = {"scalar": ["at", "trend", "finite", "multiple_of", "follows"], "image": ["pixels"]}
-_TRENDS = {"rises": "rises", "falls": "falls", "flat": "is flat"}
+from tutor.classroom.rubric import measures, media
+from tutor.classroom.rubric.check import MissingError, listing
+from tutor.classroom.rubric.conditions import OnNumber, OnValue, Origin, shown
+from tutor.classroom.rubric.demands import Behaves, Demand, Measured, Multiples
+from tutor.classroom.rubric.follows import Follows
+from tutor.classroom.rubric.measures import FINITENESS, TRENDS, Measure
+from tutor.classroom.rubric.runs import CheckOfEachRun
+from tutor.classroom.rubric.schema import Amount, Mistake, Several, Text, Truth, as_number, one_of
+from tutor.logs import Log, Run, Series
 
 
-class SeriesDemand(NamedTuple):
-    says: str
-    fault: Callable[[Series, Place], str | None]
+class SummaryCheck(CheckOfEachRun):
+    """The key `kind` gives patterns for tags. Each of `measure_keys` takes a condition."""
 
+    model_config = ConfigDict(extra="allow")
+    __pydantic_extra__: dict[str, OnNumber]  # the measures that are not fields
 
-def keys(kind: str) -> list[str]:
-    return [*runs.KEYS, "tags", *measures.SERIES, *measures.BY_KIND[kind], *_SPECIAL.get(kind, [])]
+    kind: ClassVar[str]
+    measure_keys: ClassVar[dict[str, Measure]]
+    tags: OnNumber | None = None  # how many tags match
 
+    @classmethod
+    def known_keys(cls) -> list[str]:
+        return list(dict.fromkeys([*super().known_keys(), *cls.measure_keys]))
 
-def read_summary(kind: str, fields: Fields) -> Criterion:
-    patterns = fields[kind].texts()
-    number = read_condition(fields["tags"]) if "tags" in fields else None
-    demands = [demand for key, node in fields.items() for demand in _demands(kind, key, node)]
-    reference = read_reference(fields["follows"]) if "follows" in fields else None
-    demands += [SeriesDemand(reference.says, reference.fault)] if reference else []
+    @property
+    def _patterns(self) -> tuple[str, ...]:
+        return self.written[self.kind]
 
-    def faults(run: Run, work: Work) -> Iterator[str]:
+    def _demands(self) -> list[Demand]:
+        return [each for key, value in self.written.items() for each in self._asked(key, value)]
+
+    def _asked(self, key: str, value: Any) -> list[Demand]:
+        """What one key asks of each tag."""
+        return [Measured(self.measure_keys[key], value)] if key in self.measure_keys else []
+
+    def _demand_of_run(self) -> str:
+        plural = len(self._patterns) > 1
+        subject = f"{self.kind}{'s' if plural else ''} {', '.join(self._patterns)}"
+        parts = [f"the number of tags is {self.tags.describe()}"] if self.tags else []
+        parts += [demand.describe() for demand in self._demands()]
+        if parts:
+            return f"{subject}: {'; '.join(parts)}"
+        return f"{subject} {'are' if plural else 'is'} logged"
+
+    def _faults_of_run(self, run: Run, log: Log) -> Iterator[str]:
         found: dict[str, Series] = {}
-        for pattern in patterns:
+        for pattern in self._patterns:
             try:
-                found |= {series.tag: series for series in measures.find_series(run, kind, pattern)}
+                found |= {each.tag: each for each in measures.find_series(run, self.kind, pattern)}
             except MissingError as missing:
-                if number is None:
+                if not self.tags:
                     yield missing.fault
-        if number and not number.holds(len(found), Place(work.log, run)):
+        if self.tags and not self.tags.holds(len(found), Origin(log, run)):
             yield f"the matching tags are: {listing(found, 5)}"
         for tag, series in found.items():
-            for demand in demands:
-                if fault := demand.fault(series, Place(work.log, run, tag)):
-                    yield fault if [tag] == patterns else f"in {tag}, {fault}"
-
-    subject = f"{kind}{'s' if len(patterns) > 1 else ''} {', '.join(patterns)}"
-    parts = [f"the number of tags is {number.says}"] if number else []
-    parts += [demand.says for demand in demands]
-    logged = " are logged" if len(patterns) > 1 else " is logged"
-    check = runs.in_runs(fields, subject + (f": {'; '.join(parts)}" if parts else logged), faults)
-    choice = runs.read_run_choice(fields)
-    places = [choice.pattern or "*", *choice.other_names] if kind == "scalar" else []
-    curves = tuple((place, tag) for place in places for tag in patterns)
-    return replace(check, curves=curves, lacks_curves=bool(reference and reference.curves is None))
+            for demand in self._demands():
+                if fault := demand.evaluate(series, Origin(log, run, tag)):
+                    yield fault if (tag,) == self._patterns else f"in {tag}, {fault}"
 
 
-def _demands(kind: str, key: str, node: YamlNode) -> list[SeriesDemand]:
-    if measure := (measures.SERIES | measures.BY_KIND[kind]).get(key):
-        is_text = kind == "text" and key in ("last", "any", "all")
-        return [_measured(measure, node, numeric=not is_text)]
-    if key == "at":
-        return [_measured(_at_step(step), value) for step, value in node.entries()]
-    if key == "pixels":
-        return [_measured(_at_pixel(place), value) for place, value in node.entries()]
-    if key == "trend":
-        expected = _TRENDS[node.choice(_TRENDS, "a trend")]
-        return [_described(expected, measures.trend)]
-    if key == "finite":
-        return [_described(_FINITE[node.truth()], _finiteness)]
-    if key == "multiple_of":
-        return [_multiples(node)]
-    return []
+def _is_step(text: str) -> str:
+    as_number(text)
+    return text
 
 
-def _measured(measure: Measure, node: YamlNode, *, numeric: bool = True) -> SeriesDemand:
-    condition = read_condition(node, numeric=numeric)
-    label = measure.label
-
-    def fault(series: Series, place: Place) -> str | None:
-        value, test = measure.of(series), condition.at(place)
-        if measure.holds == "every":
-            if not value:
-                return f"there is only one point, so no {label}"
-            return next((f"one {label} is {shown(v)}" for v in value if not test(v)), None)
-        if measure.holds == "some":
-            return (
-                None
-                if any(map(test, value))
-                else f"no {label} fits; the last is {shown(value[-1])}"
-            )
-        return None if test(value) else f"{label} is {shown(value)}"
-
-    subject = f"{measure.holds} {label}" if measure.holds in ("every", "some") else label
-    return SeriesDemand(f"{subject} is {condition.says}", fault)
+def _is_pixel(text: str) -> str:
+    if not re.fullmatch(r"\d{1,9} *, *\d{1,9}", text):
+        raise Mistake('write a pixel as "ROW,COLUMN", with the quotes, as in "0,27".')
+    return text
 
 
-def _described(expected: str, describe: Callable[[Series], str]) -> SeriesDemand:
-    def fault(series: Series, place: Place) -> str | None:
-        found = describe(series)
-        return None if found == expected else f"it {found}"
-
-    return SeriesDemand(f"it {expected}", fault)
+def _is_positive(number: float) -> float:
+    if not number:
+        raise Mistake("write a number above 0.")
+    return number
 
 
-_FINITE = {True: "stays finite", False: "has NaN or infinite values"}
+class ScalarCheck(SummaryCheck):
+    called, kind, measure_keys = "this scalar check", "scalar", measures.SCALAR
+    scalar: Several[Text]
+    at: dict[Annotated[Text, AfterValidator(_is_step)], OnNumber] = {}  # values by step
+    trend: Annotated[str, one_of(TRENDS, "a trend")] | None = None
+    finite: Truth | None = None  # whether no value is NaN or infinite
+    multiple_of: Annotated[Amount, AfterValidator(_is_positive)] | None = None
+    follows: Follows | None = None
+
+    @property
+    def curves(self) -> tuple[tuple[str, str], ...]:
+        return tuple((run, tag) for run in self._run_patterns for tag in self.scalar)
+
+    @property
+    def lacks_curves(self) -> bool:
+        return self.follows is not None and self.follows.curves is None
+
+    def _demands(self) -> list[Demand]:
+        return [*super()._demands(), self.follows] if self.follows else super()._demands()
+
+    def _asked(self, key: str, value: Any) -> list[Demand]:
+        if key == "at":
+            return [Measured(_at_step(float(step)), each) for step, each in value.items()]
+        if key == "trend":
+            return [Behaves(TRENDS[value], measures.trend)]
+        if key == "finite":
+            return [Behaves(FINITENESS[value], measures.finiteness)]
+        if key == "multiple_of":
+            return [Multiples(value)]
+        return super()._asked(key, value)
 
 
-def _finiteness(series: Series) -> str:
-    return _FINITE[all(map(math.isfinite, series.scalars()))]
+class ImageCheck(SummaryCheck):
+    called, kind, measure_keys = "this image check", "image", measures.IMAGE
+    image: Several[Text]
+    pixels: dict[Annotated[Text, AfterValidator(_is_pixel)], OnNumber] = {}  # their brightness
+
+    def _asked(self, key: str, value: Any) -> list[Demand]:
+        if key == "pixels":
+            return [Measured(_at_pixel(pixel), each) for pixel, each in value.items()]
+        return super()._asked(key, value)
 
 
-def _multiples(node: YamlNode) -> SeriesDemand:
-    unit = node.amount() or node.fail("write a number above 0.")
-
-    def fits(value: float) -> bool:
-        return math.isfinite(value) and abs(math.remainder(value, unit)) <= 1e-6 * abs(value)
-
-    def fault(series: Series, place: Place) -> str | None:
-        return next((f"one value is {shown(v)}" for v in series.scalars() if not fits(v)), None)
-
-    return SeriesDemand(f"every value is a multiple of {shown(unit)}", fault)
+class TextCheck(SummaryCheck):
+    called, kind, measure_keys = "this text check", "text", measures.TEXT
+    text: Several[Text]
+    last: OnValue | None = None
+    all: OnValue | None = None
+    any: OnValue | None = None
 
 
-def _at_step(node: YamlNode) -> Measure:
-    step = node.number()
+class HistogramCheck(SummaryCheck):
+    called, kind, measure_keys = "this histogram check", "histogram", measures.HISTOGRAM
+    histogram: Several[Text]
 
+
+class AudioCheck(SummaryCheck):
+    called, kind, measure_keys = "this audio check", "audio", measures.AUDIO
+    audio: Several[Text]
+
+
+class TagCheck(SummaryCheck):
+    called, kind, measure_keys = "this tag check", "tag", measures.ANY_KIND
+    tag: Several[Text]  # of any kind
+
+
+def _at_step(step: float) -> Measure:
     def value(series: Series) -> float | None:
         by_step: dict[float, float] = dict(zip(series.steps, series.scalars(), strict=True))
         return by_step.get(step)
@@ -143,10 +158,7 @@ def _at_step(node: YamlNode) -> Measure:
     return Measure(f"the value at step {shown(step)}", value)
 
 
-def _at_pixel(node: YamlNode) -> Measure:
-    found = re.fullmatch(r"(\d{1,9}) *, *(\d{1,9})", node.text())
-    if found is None:
-        node.fail('write a pixel as "ROW,COLUMN", with the quotes, as in "0,27".')
-    row, column = map(int, found.groups())
+def _at_pixel(pixel: str) -> Measure:
+    row, column = map(int, pixel.split(","))
     label = f"the brightness at row {row}, column {column} (counted from 0)"
     return Measure(label, lambda series: media.pixel(series, row, column))

@@ -5,7 +5,7 @@ from dataclasses import replace
 from tutor.arguments import PathLike, one_path, one_text
 from tutor.classroom.lessons.translation import Translator
 from tutor.classroom.rubric.judging import check_folder
-from tutor.classroom.rubric.reading import NUMBERED, Exercise, load_rubric
+from tutor.classroom.rubric.reading import NUMBERED, load_rubric
 from tutor.classroom.rubric.result import ExerciseResult
 from tutor.classroom.student.age import age_of
 from tutor.classroom.student.attempt import is_running, recover
@@ -39,14 +39,13 @@ def check_exercise(
         raise TutorError(printable(f"There is no exercise {name}. The exercises are {known}."))
     recover(folder)
     age, unchanged = (STILL_RUNNING, True) if is_running(folder) else age_of(name, folder)
-    chosen = exercises[name] if locale is None else _translated(exercises[name], locale)
-    result = check_folder(chosen, log_dir)
+    result = check_folder(exercises[name], log_dir)
+    if locale is not None:
+        result = _translated(result, locale)
     return replace(result, age=age, unchanged=unchanged, is_brief=True)
 
 
-def _translated(exercise: Exercise, locale: str) -> Exercise:
+def _translated(result: ExerciseResult, locale: str) -> ExerciseResult:
     into = Translator(locale).paragraph
-    checks = [replace(c, says=into(c.says), hint=into(c.hint)) for c in exercise.all_checks]
-    return replace(
-        exercise, title=into(exercise.title), hint=into(exercise.hint), all_checks=checks
-    )
+    lines = [replace(line, says=into(line.says), hint=into(line.hint)) for line in result.lines]
+    return replace(result, title=into(result.title), hint=into(result.hint), lines=lines)

@@ -16,7 +16,7 @@ DOCS = ROOT / "docs"
 
 def outline(rubric):
     return [
-        (e.name, e.title, e.points, e.folder, [(c.says, c.hint) for c in e.checks])
+        (e.name, e.title, e.points, e.folder, [(c.describe(), c.hint) for c in e.checks])
         for e in rubric.exercises.values()
     ]
 
