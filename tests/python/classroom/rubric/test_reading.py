@@ -1,14 +1,15 @@
 import re
-from contextlib import suppress
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from class_work import RUBRIC
 from demos import ROOT
 from tutor import TutorError
 from tutor.checks.diagnose.findings import CODES
+from tutor.classroom.rubric.conditions import Word
+from tutor.classroom.rubric.editions import student_edition, whole_edition
 from tutor.classroom.rubric.reading import load_rubric, parse_rubric
 
 DOCS = ROOT / "docs"
@@ -51,6 +52,13 @@ def test_names_stay_text_and_numbered_ones_name_their_folder():
         ("    points", "\tpoints", "line 6, column 1: .* Indent with spaces"),
         ("points: 2", "points: -2", "line 6, column 13: points cannot be negative"),
         ("points: 2", "folder: ../x", "line 6, column 13: name a folder inside"),
+        ("points: 2", "name: x", "line 6, column 5: 'name' is not a key of an exercise"),
+        ("points: 2", "solution: [a]", "line 6, column 15: expected keys with values.* a list"),
+        ("points: 2", "<<: 2", "line 6, column 9: '<<' takes keys with values"),
+        ("points: 2", "null: 2", "line 6, column 5: a key must be text"),
+        ("last: 63", "at: {end: 63}", "line 13, column 31: expected a number.* found 'end'"),
+        ("last: 63", "<<: {last: x}", "line 13, column 37: expected a number.* found 'x'"),
+        ("checks:\n      - {scalar: answer, last: 63}", "points: 1", "line 11, .* needs 'checks:'"),
         ("9.10:", "9.1:", "line 11, column 3: '9.1' stands here a second time"),
         ("      - {scalar: answer, last: 63}\n", "", "line 12, .* at least one entry"),
         ("version: 2\n", "", "line 1, column 1: a rubric needs the line 'version: 2'"),
@@ -103,12 +111,59 @@ def test_the_documented_examples_and_findings_are_real():
     assert set(codes) == set(CODES)
 
 
-WORDS = re.findall(r"\w+|\W", RUBRIC)
+@pytest.mark.parametrize("text", ["0123", "no", "1e-3", ".", "2024-01-02", "3.10", "'null'", "''"])
+def test_text_survives_an_edition(text):
+    check = f"{{run: {text}, hparams: {{{text}: {text}}}}}"
+    source = parse_rubric(f"version: 2\nexercises: {{{text}: {{checks: {check}}}}}", "r.yml")
+    ((name, exercise),) = parse_rubric(student_edition(source), "r.yml").exercises.items()
+    (check,) = exercise.checks
+    spelled = text.strip("'")
+    assert (name, check.run, check.hparams) == (spelled, (spelled,), {spelled: Word(spelled)})
 
 
-@given(st.integers(0, len(WORDS)), st.integers(0, 3), st.sampled_from([*"[]{}:,-*&!?|\n", *WORDS]))
-def test_a_mangled_rubric_is_read_or_refused_cleanly(start, length, word):
-    with suppress(TutorError):
-        assert parse_rubric(
-            "".join([*WORDS[:start], word, *WORDS[start + length :]]), "r"
-        ).exercises
+EVERY_KEY = """\
+version: 2
+exercises:
+  3.10: &first
+    folder: logs/a
+    solution: {.: [loss, 1e-3]}
+    checks:
+      - &runs {runs: [train, test], count: {not: 0}, worth: 1, hidden: yes, hint: Look.}
+      - {<<: *runs, worth: 2}
+      - {run: test, scalar: loss, trend: falls, at: {0: 1}, last: {above: {of: min, times: 2}}}
+      - {scalar: loss, follows: {within: 0.1, curves: {train: {loss: {0: 2.5}}}}}
+      - {best_run: "*", by: {lowest: loss}, image: digit, pixels: {"0,1": {about: 1, within: 0}}}
+      - {text: why, last: {contains: rate, one_of: [no, 0123]}, words: 5}
+      - graph: {edges: [[a, b]], nodes: {a: }, ops: {Mul: 1}, scopes: left}
+      - either: [{hparams: {rate: }, distinct: 2}, {inspect: healthy, allow: truncated}]
+      - {same: [a, b], graph: true, rtol: 1e-3}
+      - {file: "*.tsv", content: x, says: a table}
+      - {by_hand: why, worth: 2}
+  other: {<<: *first, points: 9}
+"""
+WORDS = re.findall(r"[\w.-]+|\W", EVERY_KEY)
+NAMES = [index for index, word in enumerate(WORDS) if word[0].isalnum()]
+ODD = [*"[]{}:,-*&!?|\n", "", "[]", "{}", "~", "-1", "nan", "<<", "[a]", "{a: b}", '"\\ud800"']
+
+
+def test_the_rubric_that_is_mutated_is_valid():
+    assert parse_rubric(EVERY_KEY, "r").max_score == 15
+
+
+@settings(max_examples=150)
+@given(
+    st.sampled_from(NAMES) | st.integers(0, len(WORDS) - 1),
+    st.sampled_from(ODD) | st.sampled_from([WORDS[index] for index in NAMES]),
+)
+def test_a_mutated_rubric_is_refused_with_its_line_or_survives_a_dump(index, word):
+    try:
+        rubric = parse_rubric("".join([*WORDS[:index], word, *WORDS[index + 1 :]]), "r")
+    except TutorError as error:
+        assert re.match(r"r, line \d+, column \d+: .*[.?]$", str(error))
+        return
+    folders = {name: exercise.folder for name, exercise in rubric.exercises.items()}
+    again = parse_rubric(whole_edition(rubric, folders, {}), "r")
+    assert outline(again) == outline(rubric)
+    for name, exercise in rubric.exercises.items():
+        assert again.exercises[name].all_checks == exercise.all_checks
+        assert again.exercises[name].solution == exercise.solution
