@@ -12,7 +12,8 @@ from tutor.arguments import PathLike, one_flag, one_path
 from tutor.classroom.author.assignment import Assignment, read_assignment
 from tutor.classroom.author.built import WITHDRAWN, BuiltFolder
 from tutor.classroom.author.gradescope import autograder_zip
-from tutor.classroom.author.trial import recorded_rubric, try_out, whole_rubric
+from tutor.classroom.author.trial import try_out
+from tutor.classroom.author.whole_rubric import recorded_rubric, whole_rubric
 from tutor.classroom.lessons.choices import chosen_languages, notebook_text
 from tutor.classroom.lessons.colab import checked_address
 from tutor.classroom.lessons.source import NAMES
@@ -46,7 +47,7 @@ def build_assignment(
     Args:
         source: A Markdown file in the format of the lessons.
         dir: The folder, which is made if need be.
-        run: False runs nothing, and so records no new curves of the solutions.
+        run: False runs nothing, and so records nothing new of the solutions.
         rubric: The rubric. The default is the source's name with `.yml`.
         language: "python" or "r". The default is each language that the source has.
         format: "ipynb" for Jupyter, or "qmd" for Quarto and RStudio.

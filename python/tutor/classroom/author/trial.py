@@ -1,6 +1,5 @@
 """Try an assignment: its solutions must pass every check, and its starters must not."""
 
-import hashlib
 import shutil
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -8,13 +7,13 @@ from pathlib import Path
 
 from tutor.classroom.author.assignment import Assignment
 from tutor.classroom.author.kernels import run_cells
+from tutor.classroom.author.whole_rubric import logs_in, whole_rubric, with_solutions
 from tutor.classroom.lessons.source import NAMES, Block
-from tutor.classroom.rubric.editions import student_edition, whole_edition
+from tutor.classroom.rubric.editions import student_edition
 from tutor.classroom.rubric.judging import check_folder
-from tutor.classroom.rubric.reading import Rubric, parse_rubric
+from tutor.classroom.rubric.reading import Rubric
 from tutor.classroom.rubric.result import ExerciseResult
 from tutor.errors import TutorError
-from tutor.logs import load_log
 from tutor.text import printable
 
 
@@ -22,49 +21,22 @@ class FailedTrial(TutorError):
     """The assignment ran, and its marks came out wrong. That is exit status 1 rather than 2."""
 
 
-def whole_rubric(assignment: Assignment, solved: Path | None = None) -> Rubric:
-    """With the curves of the solutions that ran in the folder `solved`."""
-    folders = {name: solved / path for name, path in assignment.log_dirs.items()} if solved else {}
-    logs = {}
-    for name, folder in folders.items():
-        checks = assignment.rubric.exercises[name].checks
-        if folder.is_dir() and any(check.lacks_curves for check in checks):
-            logs[name] = load_log(folder)
-    text = whole_edition(assignment.rubric, assignment.folders, logs)
-    text = _stamp(assignment) + text if logs else text
-    if len(text.encode()) > 1_000_000:
-        raise TutorError("The solution's curves make the rubric larger than 1 MB. Follow fewer.")
-    return parse_rubric(text, assignment.rubric_name)
-
-
-def recorded_rubric(assignment: Assignment, path: Path) -> Rubric | None:
-    """An earlier build's, if its curves still hold because only prose has changed since."""
-    text = path.read_text("utf-8", errors="replace") if path.is_file() else ""
-    return parse_rubric(text, str(path)) if text.startswith(_stamp(assignment)) else None
-
-
-def _stamp(assignment: Assignment) -> str:
-    code = [block.text for block in assignment.lesson.blocks if block.is_code]
-    digest = hashlib.sha256(repr([assignment.rubric.text, code]).encode())
-    for path in assignment.files.values():
-        digest.update(path.read_bytes())
-    return f"# With the curves of the solutions {digest.hexdigest()[:16]}\n"
-
-
 def try_out(
     assignment: Assignment, languages: list[str], scratch: Path, say: Callable[[str], object]
 ) -> Rubric:
-    """The whole rubric, with the curves of the first language's solutions."""
-    rubric = None
+    """The whole rubric, with the curves of the first language's solutions, and the tags of all."""
+    rubric, logs = None, []
     for language in languages:
         say(f"Running the {NAMES[language]} solutions...")
         cells = assignment.cells(language, solutions=True)
         solved = _run(assignment, cells, language, scratch / f"{language}-solutions")
-        rubric = rubric or whole_rubric(assignment, solved)
+        logs.append(logs_in(assignment, solved))
+        rubric = rubric or whole_rubric(assignment, logs[0])
         results = _results(assignment, rubric, solved)
         _refuse(_unmet(assignment, language, results))
         say(f"  They earn {_marks(rubric, results)}.")
     assert rubric is not None
+    rubric = with_solutions(assignment, rubric, logs)
     for language in languages:
         for number, (what, cells) in enumerate(_unsolved_editions(assignment, language)):
             say(f"Running the {NAMES[language]} {what}s...")

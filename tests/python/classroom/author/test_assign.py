@@ -18,6 +18,7 @@ from event_files import scalars, write_events
 from tutor import TutorError, build_assignment, check_exercise, copy_lessons, grade_submissions
 from tutor.classroom.author.kernels import run_cells
 from tutor.classroom.lessons.source import Block
+from tutor.classroom.rubric.reading import load_rubric
 from tutor.cli import main
 
 SOURCE = """\
@@ -93,18 +94,20 @@ def test_nothing_hidden_reaches_students(built):
     assert list(student) == [
         f"python/{name}" for name in ("event_files.py", "hw 1.ipynb", "hw 1.yml", "start.txt")
     ]
-    for secret in (b"SECRET", b"3.885", b"follows", b"log(0.5)"):
+    for secret in (b"SECRET", b"3.885", b"follows", b"log(0.5)", b".: [loss]"):
         assert secret not in b"".join(student.values())
         assert secret in b"".join(files_of(built / "instructor").values())
 
 
 @pytest.mark.slow
-def test_a_build_without_a_run_keeps_the_curves_only_while_they_hold(built):
+def test_a_build_without_a_run_keeps_what_was_recorded_only_while_it_holds(built):
     shutil.copytree(built, ".", dirs_exist_ok=True)
     for old, new, holds in [("Halving", "Halves", True), ("log(0.5)", "log(0.4)", False)]:
         build_assignment(write_source(".", SOURCE.replace(old, new)), ".", run=False)
         assert ("3.885" in Path("instructor/hw 1.yml").read_text()) == holds
         assert Path("instructor/hw 1-gradescope.zip").exists() == holds
+        solution = load_rubric(None, "instructor/hw 1.yml").exercises["decay"].solution
+        assert solution == ({".": ["loss"]} if holds else {})
 
 
 @pytest.mark.slow
