@@ -13,17 +13,14 @@ from pathlib import Path
 from tutor.classroom.author.kernels import run_cells
 from tutor.classroom.lessons.notebooks import edition
 from tutor.classroom.lessons.source import LANGUAGES, Lesson, lesson_paths, read_lesson
+from tutor.classroom.rubric.editions import written_by
 from tutor.errors import TutorError
-from tutor.logs import Log, load_log
+from tutor.logs import load_log
 
 RUBRICS = Path(__file__).parent.parent / "notebooks" / "rubrics"
 EXERCISE = re.compile(r'^  "(.+)":\n(?:    .*\n|\n(?=    ))+', re.MULTILINE)
 RECORD = re.compile(r"^    solution:.*\n(?:      .*\n)*", re.MULTILINE)
 Record = dict[str, list[str]]  # tags by run
-
-
-def written_by(log: Log) -> Record:
-    return {name: list(run.series) for name, run in log.runs.items() if run.series}
 
 
 def solve(lesson: Lesson, language: str) -> dict[str, Record]:

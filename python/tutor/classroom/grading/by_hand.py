@@ -6,7 +6,6 @@ check was worth. When either changes, `confirm` says so, and the mark waits.
 
 import html
 import re
-from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,7 +14,6 @@ from tutor.classroom.grading.sheets import Sheet, as_read, code_of
 from tutor.classroom.grading.students import Roster, Student, key
 from tutor.classroom.grading.tables import Row, TableReader, number_in, unquoted
 from tutor.classroom.rubric.reading import Rubric
-from tutor.classroom.rubric.result import CheckLine
 
 COLUMNS = ["student", "id", "check", "points", "out_of", "comment", "confirm", "answer"]
 _HOW = "Change the points, or empty this cell to keep them"
@@ -91,11 +89,7 @@ class HandFile:
             sheet.table.fail(row, f"the points are '{text}'. {wanted}")
         comment = unquoted(sheet.typed(row, "comment")).strip()
         result = grade.results[check.exercise]
-        lines = [
-            _marked(line, points, comment) if line.by_hand == check.name else line
-            for line in result.lines
-        ]
-        grade.results[check.exercise] = replace(result, lines=lines)
+        grade.results[check.exercise] = result.with_hand_mark(check.name, points, comment)
 
     def _reason_to_wait(self, row: Row, answer: str, check: HandCheck) -> str:
         points, out_of, read, waiting = (
@@ -125,12 +119,6 @@ class HandFile:
             now = {answer.text for answer in grade.answers.get(check.exercise, [])}
             if label in listed and before == now and not self.sheet.get(row, "answer"):
                 self.sheet.set(row, answer=_digest(grade, check.exercise))
-
-
-def _marked(line: CheckLine, points: float | None, comment: str) -> CheckLine:
-    if points is None:
-        return replace(line, found=comment)
-    return replace(line, found=comment, passed=points == line.worth, earned=points)
 
 
 def _digest(grade: Grade, exercise: str) -> str:

@@ -1,6 +1,6 @@
 """One exercise's verdict and marks, as the notebook and the feedback page both show them."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -79,16 +79,16 @@ class ExerciseResult:
     def unmarked(self) -> list[str]:
         return [line.by_hand for line in self.lines if line.passed is None]
 
-    def with_hand_marks(
-        self, marks: Mapping[str, float], comments: Mapping[str, str] | None = None
+    def with_hand_mark(
+        self, name: str, points: float | None, comment: str = ""
     ) -> "ExerciseResult":
         def marked(line: CheckLine) -> CheckLine:
-            line = replace(line, found=(comments or {}).get(line.by_hand, ""))
-            if (mark := marks.get(line.by_hand)) is None:
-                return line
-            return replace(line, passed=mark == line.worth, earned=mark)
+            if points is None:
+                return replace(line, found=comment)
+            return replace(line, found=comment, passed=points == line.worth, earned=points)
 
-        return replace(self, lines=[marked(line) if line.by_hand else line for line in self.lines])
+        lines = [marked(line) if line.by_hand == name else line for line in self.lines]
+        return replace(self, lines=lines)
 
     def __bool__(self) -> bool:
         return self.passed

@@ -46,7 +46,7 @@ def judged(rubric, folder):
 def test_each_check_earns_its_own_marks(log, snapshot):
     result = judged(parse_rubric(MARKED, "r.yml"), log)
     assert (result.score, result.max_score, result.unmarked) == (6.5, 10, ["why"])
-    marked = result.with_hand_marks({"why": 1}, {"why": "Nearly."})
+    marked = result.with_hand_mark("why", 1, "Nearly.")
     assert (marked.score, marked.unmarked, marked.passed) == (7.5, [], False)
     assert str(marked) == snapshot
 
@@ -75,7 +75,7 @@ def test_marks_that_a_hidden_check_shares_are_not_promised(log):
 def test_an_exercise_that_is_all_by_hand_needs_no_log(tmp_path):
     result = judged(one("{by_hand: essay, worth: 4}"), tmp_path / "none")
     assert (result.problem, result.passed, result.score) == ("", False, 0)
-    assert result.with_hand_marks({"essay": 4}).score == 4
+    assert result.with_hand_mark("essay", 4).score == 4
 
 
 @pytest.mark.parametrize(
