@@ -47,3 +47,10 @@ def some(names: Iterable[str], most: int = 8, joint: str = ", ") -> str:
 def some_quoted(names: Iterable[str], most: int = 8) -> str:
     """`'a', 'b' and 3 more`, for names that someone else chose."""
     return some((f"'{printable(name)}'" for name in names), most)
+
+
+def listing(names: Iterable[str], most: int = 8) -> str:
+    """As `some`, for names that may be long or hold commas."""
+    names = [name if len(name) <= 80 else name[:77] + "..." for name in names]
+    joint = "; " if any(", " in name for name in names) else ", "  # as in "Family, Given"
+    return some(names, most, joint)

@@ -17,12 +17,11 @@ from tutor.classroom.author.whole_rubric import recorded_rubric, whole_rubric
 from tutor.classroom.lessons.choices import chosen_languages, notebook_text
 from tutor.classroom.lessons.colab import checked_address
 from tutor.classroom.lessons.source import NAMES
-from tutor.classroom.rubric.check import listing
 from tutor.classroom.rubric.editions import student_edition
 from tutor.classroom.rubric.reading import Rubric
 from tutor.disk import explaining_a_full_disk
 from tutor.errors import TutorError
-from tutor.text import printable
+from tutor.text import listing, printable
 from tutor.views.files import write_if_absent
 
 

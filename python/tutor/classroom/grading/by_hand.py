@@ -59,7 +59,7 @@ class HandFile:
 
     def apply(self, grades: list[Grade], earlier_page: Path) -> None:
         """Adds the marks that still hold to the grades, and saves the file."""
-        if not all(self.sheet.get(row, "answer") for row in self.rows.values()):
+        if any(self.sheet.get(row, "version") == "1" for row in self.rows.values()):
             self._from_version_1(grades, earlier_page)
         rows = []
         for grade in (grade for grade in grades if grade.is_matched):
@@ -75,9 +75,11 @@ class HandFile:
     def _apply(self, row: Row, grade: Grade, check: HandCheck) -> None:
         sheet, student = self.sheet, grade.student
         sheet.set(row, student=student.label, id=student.id, check=check.title)
-        if not grade.matches and sheet.get(row, "answer"):
-            return  # the work that was marked is not here now, and may come back
         answer, text = _digest(grade, check.exercise), sheet.get(row, "points")
+        if not grade.matches:
+            if sheet.get(row, "answer") not in ("", answer):
+                return  # the work that was marked is not here now, and may come back
+            sheet.set(row, answer=answer)
         sheet.set(row, confirm=self._reason_to_wait(row, answer, check) if text else "")
         sheet.set(row, answer=answer, out_of=f"{check.worth:g}")
         if sheet.get(row, "confirm"):
@@ -107,7 +109,6 @@ class HandFile:
     def _from_version_1(self, grades: list[Grade], earlier_page: Path) -> None:
         """That has no digests. But the class page beside it shows the answers that were read."""
         page = earlier_page.read_text("utf-8", "replace") if earlier_page.is_file() else ""
-        listed = set(map(html.unescape, re.findall(r'<td><a href="[^"]*">(.*?)</a>', page)))
         blocks = re.findall(r"(?s)<summary>(.*?)</summary>(.*?)</details>", page)
         shown = {html.unescape(label): block for label, block in blocks}
         by_student = {grade.student: grade for grade in grades}
@@ -117,14 +118,12 @@ class HandFile:
             heading = f"{check.exercise} {grade.results[check.exercise].title}"
             before = {html.unescape(text) for top, text in cells if html.unescape(top) == heading}
             now = {answer.text for answer in grade.answers.get(check.exercise, [])}
-            if label in listed and before == now and not self.sheet.get(row, "answer"):
+            if before and before == now and not self.sheet.get(row, "answer"):
                 self.sheet.set(row, answer=_digest(grade, check.exercise))
 
 
 def _digest(grade: Grade, exercise: str) -> str:
     """Of the answer on the class page. Without one, the instructor read the files themselves."""
-    if not grade.matches:
-        return ""
     read = [answer.text for answer in grade.answers.get(exercise, [])]
     read = read or [match.hand_in.digest for match in grade.matches]
     return code_of(sorted(set(read)))

@@ -41,22 +41,23 @@ _LOG_FOLDERS = ("logs", "train", "test", "validation", "checkpoints")
 class Collector:
     assignment: str  # the rubric's name, with which hand_in() ends a zip's name
     exercise_folders: Collection[str]
-    is_on_roster: Callable[[str], bool]  # takes a label
+    is_on_roster: Callable[[str, bool], bool]  # takes a label, and whether it is a folder's
     pattern: Pattern | None
     corrected: Collection[str]  # the digests or paths of what the instructor gave to someone
     opened: Collection[str]  # the paths that the instructor called sections
     outputs: Collection[Path]  # of this grading
+    wrapper: Parts = ()  # the folder that was zipped, which is no section
 
     def collect(self, path: Path) -> list[HandIn]:
         root = _readable_tree(path)
         top, inside = root, self._wanted(root)
         is_wrapped = root.kind == "zip" and [child.kind for child in inside] == ["folder"]
         if is_wrapped and not self._is_hand_in(inside[0], (inside[0].name,)):
-            top = inside[0]  # the folder that was zipped
+            top, self.wrapper = inside[0], (inside[0].name,)
         if self._is_one_students(top):
             found = [self._hand_in(root, (root.name,))]
         else:
-            found = self._section(top, () if top is root else (top.name,), is_declared=True)
+            found = self._section(top, self.wrapper, is_sure=True)
         if not any(one.is_work for one in found):
             raise TutorError(printable(f"'{path}' holds no submissions. {_ADVICE}"))
         if len(found) > MAX_HAND_INS:
@@ -68,28 +69,29 @@ class Collector:
         with_logs = [child for child in self._wanted(item) if _event_files(child)]
         has_logs = any(self._is_log(one.name) for one in [item, *with_logs])
         is_entry = account_in(item.name) and not _is_download(item)
-        return bool(is_entry) or (has_logs and not any(map(self._label, with_logs)))
+        named = (self._label(one) or self._is_hand_in(one, (one.name,)) for one in with_logs)
+        return bool(is_entry) or (has_logs and not any(named))
 
-    def _section(self, item: Item, parts: Parts, is_declared: bool) -> list[HandIn]:
-        """Unless the instructor declared it, a folder without a known hand-in is no section."""
+    def _section(self, item: Item, parts: Parts, is_sure: bool) -> list[HandIn]:
+        """Its hand-ins. Unless it `is_sure` to be a section, it is none without a known one."""
         paths = {child: (*parts, child.name) for child in self._wanted(item)}
         known = {child: self._known(child, path) for child, path in paths.items()}
-        if not (is_declared or any(known.values())):
+        if not (is_sure or any(known.values())):
             return []
         found = []
         for child, path in paths.items():
-            found += known[child] or [self._hand_in(child, path, is_stray=not is_declared)]
+            found += known[child] or [self._hand_in(child, path, is_stray=not is_sure)]
         return found
 
     def _known(self, item: Item, parts: Parts) -> list[HandIn]:
         """The item as a hand-in, or the hand-ins in it, or nothing if neither can be told."""
         if as_read("/".join(parts)) in self.opened and item.children:
-            return self._section(item, parts, is_declared=True)
+            return self._section(item, parts, is_sure=True)
         if self._is_hand_in(item, parts):
             return [self._hand_in(item, parts)]
         if self._is_log(item.name) or MANIFEST in item.children:
             return []
-        return self._section(item, parts, is_declared=False)
+        return self._section(item, parts, is_sure=False)
 
     def _is_hand_in(self, item: Item, parts: Parts) -> bool:
         if account_in(item.name) or self._is_corrected(item, parts):
@@ -97,7 +99,7 @@ class Collector:
         if self._is_log(item.name) or _is_download(item) or not _is_work(item):
             return False
         label, stem = self._label(item), stem_of(item.name, item.kind == "folder")
-        if self.is_on_roster(label) or self._by_pattern(item, parts):
+        if self.is_on_roster(label, item.kind == "folder") or self._by_pattern(item, parts):
             return True
         if MANIFEST in item.children:
             declared = read_manifest(item.children[MANIFEST].text)
@@ -105,8 +107,10 @@ class Collector:
         return is_zip(item.name) and label not in ("", stem)  # hand_in() wrote NAME-lesson-3.zip
 
     def _is_corrected(self, item: Item, parts: Parts) -> bool:
-        names = [as_read("/".join(parts)), _digest(item, None)] if self.corrected else []
-        return any(name in self.corrected for name in names)
+        """Only logs are known by content: the same data may lie in many students' folders."""
+        if as_read("/".join(parts)) in self.corrected:
+            return True
+        return bool(self.corrected and _event_files(item)) and _digest(item, None) in self.corrected
 
     def _hand_in(self, item: Item, parts: Parts, is_stray: bool = False) -> HandIn:
         by_pattern = self._by_pattern(item, parts)
@@ -121,7 +125,7 @@ class Collector:
             declared=[by_pattern, *manifests] if by_pattern else manifests,
             inner_labels=[self._label(one) for one in item.children.values() if _event_files(one)],
             event_files=list(_event_files(item)),
-            saved=item.address.file.lstat().st_mtime,
+            saved=_times(item),
             is_folder=item.kind == "folder",
             is_work=bool(account) or _is_work(item),
             is_stray=is_stray,
@@ -138,7 +142,9 @@ class Collector:
 
     def _by_pattern(self, item: Item, parts: Parts) -> Declared | None:
         stem = stem_of(item.name, item.kind == "folder")
-        return self.pattern.read(parts, stem) if self.pattern else None
+        return (
+            self.pattern.read(parts[len(self.wrapper) :] or parts, stem) if self.pattern else None
+        )
 
     def _is_log(self, name: str) -> bool:
         return "tfevents" in name or name in _LOG_FOLDERS or name in self.exercise_folders
@@ -188,6 +194,13 @@ def _digest(item: Item, account: Account | None) -> str:
     return code_of([account and (account.system, account.id or account.name), item.contents()])
 
 
+def _times(item: Item) -> dict[str, float]:
+    """When it was saved on this computer, and each zip that lies in it on the disk."""
+    zips = {p: one for p, one in item.walk() if is_zip(one.name) and not one.address.inside}
+    files = {"": item} | {"/".join([item.name, *path]): one for path, one in zips.items()}
+    return {path: one.address.file.lstat().st_mtime for path, one in files.items()}
+
+
 def _event_files(item: Item) -> dict[Parts, Item]:
     return {path: one for path, one in item.walk() if "tfevents" in one.name}
 
@@ -203,7 +216,9 @@ def _is_work(item: Item) -> bool:
 def _without_repeats(found: list[HandIn]) -> list[HandIn]:
     """An account's upload counts once, in however many downloads it is. It was late if all were."""
     kept: dict[object, HandIn] = {}
-    for one in sorted(found, key=lambda one: (one.account.number if one.account else 0, one.saved)):
+    for one in sorted(
+        found, key=lambda one: (one.account.number if one.account else 0, one.saved[""])
+    ):
         earlier = kept.get(one.digest)
         if one.account and earlier and earlier.account and not earlier.account.late:
             one.account = one.account._replace(late="")

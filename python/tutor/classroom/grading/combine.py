@@ -3,33 +3,20 @@
 import os
 from collections import defaultdict
 from dataclasses import dataclass, field
-from itertools import compress
-from typing import NamedTuple
 
+from tutor.classroom.grading.attempts import Attempt, answers_of, distinct, latest_first, replaces
 from tutor.classroom.grading.copies import copy_flags
-from tutor.classroom.grading.hand_ins import HandIn
 from tutor.classroom.grading.identify import CORRECTED, Match
 from tutor.classroom.grading.mark import Answer, LogMarks, Marker, Marks
 from tutor.classroom.grading.students import Roster, Student
-from tutor.classroom.rubric.check import listing
 from tutor.classroom.rubric.judging import unstarted
 from tutor.classroom.rubric.result import ExerciseResult
-from tutor.text import first_few, printable
+from tutor.text import first_few, listing, printable
 
 MOST_PROBLEMS = 5  # of each kind
 MOST_LETTERS = 500  # of one problem
-SAME_TIME = 60  # seconds; files that were copied together differ by less
 # What a student is told. It holds no path, as a path can hold another student's name.
 SEND_AGAIN = "Make a new zip with hand_in(), and send it again."
-
-
-class Attempt(NamedTuple):
-    hand_in: HandIn
-    marks: Marks
-
-    @property
-    def name(self) -> str:
-        return "/".join([*self.hand_in.parts[:-1], self.marks.path or self.hand_in.name])
 
 
 @dataclass(eq=False)
@@ -59,6 +46,10 @@ class Grade:
     @property
     def logs(self) -> list[LogMarks]:
         return [attempt.marks.logs[folder] for folder, attempt in self.counted.items()]
+
+    @property
+    def has_logs(self) -> bool:
+        return any(result.is_judged and not result.problem for result in self.results.values())
 
     @property
     def score(self) -> float:
@@ -119,7 +110,7 @@ def combine_class(marker: Marker, roster: Roster, marked: dict[Match, list[Marks
 def combine(grade: Grade, attempts: list[Attempt], marker: Marker) -> None:
     """Each exercise counts from the better attempt, or else the latest attempt counts whole."""
     grade.attempts = attempts
-    with_logs = _distinct(_latest_first([one for one in attempts if one.marks.logs]))
+    with_logs = distinct(latest_first([one for one in attempts if one.marks.logs]))
     for attempt in with_logs:
         logs = attempt.marks.logs
         if marker.is_latest and logs.keys() & grade.counted.keys():
@@ -129,7 +120,7 @@ def combine(grade: Grade, attempts: list[Attempt], marker: Marker) -> None:
             if so_far is None or log.merit > so_far.marks.logs[folder].merit:
                 grade.counted[folder] = attempt
     for attempt in attempts:
-        if not any(_replaces(good, attempt, marker) for good in with_logs):
+        if not any(replaces(good, attempt, marker) for good in with_logs):
             grade.unread += attempt.marks.unread
         grade.notes += attempt.marks.left_out
     for name, exercise in marker.rubric.exercises.items():
@@ -140,58 +131,10 @@ def combine(grade: Grade, attempts: list[Attempt], marker: Marker) -> None:
             grade.results[name] = unstarted(exercise, "No log was graded.")
         else:
             grade.results[name] = unstarted(exercise, f"There is no folder {folder}.")
-        if answers := _answers(name, counted, attempts):
+        if answers := answers_of(name, counted, attempts):
             grade.answers[name] = answers
     _note_logs(grade, marker)
     _note_attempts(grade, with_logs, marker)
-
-
-def _answers(exercise: str, counted: Attempt | None, attempts: list[Attempt]) -> list[Answer]:
-    """Those of the attempt that counts, or else the latest, and of any notebook that came alone."""
-    answering = [one for one in attempts if exercise in one.marks.answers]
-    alone = [one for one in answering if not (one.marks.logs or one.marks.is_packed)]
-    chosen = [one for one in answering if one is counted]
-    chosen = chosen or _latest_first([one for one in answering if one not in alone])[:1]
-    found: dict[str, Answer] = {}
-    for attempt in chosen + alone:
-        for notebook, text in attempt.marks.answers[exercise]:
-            found.setdefault(text, Answer("/".join([*attempt.hand_in.parts[:-1], notebook]), text))
-    return list(found.values())
-
-
-def _latest_first(attempts: list[Attempt]) -> list[Attempt]:
-    """By the best clock that they all have: the course system's, hand_in()'s, or the logs'."""
-
-    def clocks(attempt: Attempt) -> list[float]:
-        account, marks = attempt.hand_in.account, attempt.marks
-        written = max((log.written for log in marks.logs.values()), default=0)
-        return [account.number if account else 0, marks.packed, written, attempt.hand_in.saved]
-
-    shared = [all(times) for times in zip(*map(clocks, attempts), strict=True)]
-    return sorted(attempts, key=lambda one: list(compress(clocks(one), shared)), reverse=True)
-
-
-def _distinct(attempts: list[Attempt]) -> list[Attempt]:
-    """The same work counts once, also if it came by email too, or lies there unzipped."""
-    found: dict[str, Attempt] = {}
-    for attempt in attempts:
-        marks = attempt.marks
-        files = sorted(trace.digest for trace in marks.traces)
-        merits = sorted((folder, log.merit) for folder, log in marks.logs.items())
-        texts = sorted(answer.text for own in marks.answers.values() for answer in own)
-        found.setdefault(repr([files, merits, texts]), attempt)
-    return list(found.values())
-
-
-def _replaces(good: Attempt, broken: Attempt, marker: Marker) -> bool:
-    """A whole attempt ends the complaint about a broken one, unless that is known to be later."""
-    is_whole = good.marks.is_packed or good.marks.logs.keys() == set(marker.folders.values())
-    if good.marks.unread or not is_whole:
-        return False
-    ours, theirs = good.hand_in.account, broken.hand_in.account
-    if theirs:  # the time of a download says nothing about an upload
-        return not (ours and ours.system == theirs.system and ours.number < theirs.number)
-    return broken.hand_in.saved < good.hand_in.saved + SAME_TIME
 
 
 def _note_logs(grade: Grade, marker: Marker) -> None:
@@ -201,9 +144,12 @@ def _note_logs(grade: Grade, marker: Marker) -> None:
         grade.notes += log.damage + log.flags
     if any(log.damage for log in grade.logs):
         grade.advice.append(f"A log of yours is damaged. Run that exercise again. {SEND_AGAIN}")
-    if grade.attempts and marker.folders and not (grade.counted or grade.unread):
+    if grade.attempts and marker.folders and not (grade.has_logs or grade.unread):
         grade.advice.append(f"Your hand-in has no logs of these exercises. {SEND_AGAIN}")
-        if runs := [run for attempt in grade.attempts for run in attempt.marks.runs]:
+        runs = [run for attempt in grade.attempts for run in attempt.marks.runs]
+        if runs and grade.counted:
+            grade.notes.append("Its logs of these exercises hold nothing that can be read.")
+        elif runs:
             wanted = listing(dict.fromkeys(marker.folders.values()))
             grade.notes.append(
                 f"It has no logs in folders named {wanted}, only in {listing(runs, 3)}."
@@ -227,15 +173,11 @@ def _note_attempts(grade: Grade, attempts: list[Attempt], marker: Marker) -> Non
 
 def _note_doubts(grade: Grade, has_question: bool) -> None:
     """Two accounts are two people, even where the roster has only one of that name."""
-    by_name = [
-        m.hand_in.account
-        for m in grade.matches
-        if m.reason in ("its Canvas name", "its Moodle name")
-    ]
-    accounts = {(one.system, one.id) for one in by_name if one and one.id}
+    own = [m for m in grade.matches if len(m.students) == 1 and m.reason != CORRECTED]
+    accounts = {(one.system, one.id) for match in own if (one := match.hand_in.account) and one.id}
     if len(accounts) > len(dict(accounts)):
         grade.is_in_doubt = True
-        grade.notes.append("Two accounts have this name. Say in the matching file whose each is.")
+        grade.notes.append("Two accounts fit this student. Say in the matching file whose each is.")
     elif grade.is_in_doubt:
         grade.notes.append("An open question in the matching file may change this score.")
     elif has_question and not grade.matches:
@@ -275,6 +217,11 @@ def _flag_copies(grades: list[Grade]) -> None:
         student = grade.student
         together = {one for match in grade.matches for one in match.students}
         partners[student] = {student} | together | (teams[student.team] if student.team else set())
+    for grade in grades:
+        if not grade.is_matched:  # it may be the same student's second copy
+            for student in grade.matches[0].suggestion:
+                partners[student].add(grade.student)
+                partners[grade.student].add(student)
     traces = {grade.student: [one.marks.traces for one in grade.attempts] for grade in grades}
     by_student = {grade.student: grade for grade in grades}
     for student, flag in copy_flags(traces, partners):

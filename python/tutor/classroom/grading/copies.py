@@ -11,10 +11,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tutor.classroom.grading.students import Student
-from tutor.classroom.rubric.check import listing
 from tutor.errors import TutorError
 from tutor.logs.records import DamageError, read_records
-from tutor.text import count
+from tutor.text import count, listing
 
 MOST_GAPS = 200
 MOST_NAMES = 5

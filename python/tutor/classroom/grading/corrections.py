@@ -9,12 +9,12 @@ from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
 
-from tutor.classroom.grading.hand_ins import HandIn, account_in
+from tutor.classroom.grading.hand_ins import HandIn, account_in, stem_of
 from tutor.classroom.grading.identify import CORRECTED, SEVERAL, Match, identify, same_student
 from tutor.classroom.grading.sheets import Sheet, as_read
 from tutor.classroom.grading.students import Roster, Student, name_keys
 from tutor.classroom.grading.tables import Row, TableReader
-from tutor.classroom.rubric.check import listing
+from tutor.text import listing
 
 SKIP = "skip"
 COLUMNS = ["hand_in", "student", "found", "why"]
@@ -23,14 +23,14 @@ COLUMNS = ["hand_in", "student", "found", "why"]
 class MatchingFile:
     def __init__(self, path: Path, reader: TableReader) -> None:
         self.sheet = Sheet(path, "matching file", [*COLUMNS, "content"], reader)
-        self._said: dict[Row, str] = {}  # the corrections
+        self._corrections: dict[Row, str] = {}
         self._rows: dict[HandIn, Row] = {}
         self.opened: set[str] = set()  # the paths of what the instructor called sections
         self.corrected: set[str] = set()  # the contents of all others, or else their paths
         for row in self.sheet.rows:
             where, said, found = (self.sheet.get(row, column) for column in COLUMNS[:3])
             if said and said != found:
-                self._said[row] = said
+                self._corrections[row] = said
                 if said.casefold() == SEVERAL:
                     self.opened.add(where)
                 else:
@@ -42,7 +42,7 @@ class MatchingFile:
         matches = [identify(one, roster) for one in hand_ins]
         known = roster or _class_of(matches)
         for at, one in enumerate(hand_ins):
-            if (row := self._rows.get(one)) in self._said:
+            if (row := self._rows.get(one)) in self._corrections:
                 students = self._students(row, known, may_add=roster is None)
                 matches[at] = Match(one, students, CORRECTED)
         return matches, roster or _class_of(matches)
@@ -58,21 +58,34 @@ class MatchingFile:
             place = _place(as_read(one.path))
             if rows := index.pop((one.digest, place), []) + index.pop(("", place), []):
                 found[one] = self._one_of(rows)
-        left: dict[str, list[Row]] = defaultdict(list)
-        for (content, _), rows in index.items():
-            left[content] += [row for row in rows if row in self._said]
-        moved = defaultdict(list)
+        by_content = defaultdict(list)
+        for row in self.sheet.rows:
+            by_content[self.sheet.get(row, "content")].append(row)
+        in_place = set(found.values())
+        taken = set(in_place)
         for one in hand_ins:
-            if one not in found:
-                moved[one.digest].append(one)
-        for content, ones in moved.items():
-            if len(ones) == 1 and len(left[content]) == 1:  # among equal files, it cannot be told
-                found[ones[0]] = left[content][0]
+            if one not in found and (row := self._earlier(one, by_content[one.digest], in_place)):
+                found[one] = self._copy_of(row) if row in taken else row
+                taken.add(row)
         return found
 
+    def _earlier(self, one: HandIn, rows: list[Row], in_place: set[Row]) -> Row | None:
+        """Of rows with its content: those of its name, or else those whose file is gone."""
+        stem = stem_of(one.name, is_folder=False)
+        names = {row: self.sheet.get(row, "hand_in").rpartition("/")[2] for row in rows}
+        fits = [row for row in rows if stem_of(names[row], is_folder=False) == stem]
+        fits = fits or [row for row in rows if row not in in_place]
+        return fits[0] if len({self._corrections.get(row) for row in fits}) == 1 else None
+
+    def _copy_of(self, row: Row) -> Row:
+        copy = Row(row.line, list(row.cells))
+        if row in self._corrections:
+            self._corrections[copy] = self._corrections[row]
+        return copy
+
     def _one_of(self, rows: list[Row]) -> Row:
-        corrected = [row for row in rows if row in self._said]
-        if len({self._said[row] for row in corrected}) > 1:
+        corrected = [row for row in rows if row in self._corrections]
+        if len({self._corrections[row] for row in corrected}) > 1:
             path = self.sheet.get(rows[0], "hand_in")
             self.sheet.table.fail(
                 corrected[-1], f"{path} is corrected twice. Keep one of the rows."
@@ -80,7 +93,7 @@ class MatchingFile:
         return (corrected or rows)[0]
 
     def _students(self, row: Row, roster: Roster, may_add: bool) -> list[Student]:
-        said, fail = self._said[row], self.sheet.table.fail
+        said, fail = self._corrections[row], self.sheet.table.fail
         if said.casefold() == SKIP:
             return []
         if said.casefold() == SEVERAL:
@@ -106,7 +119,7 @@ class MatchingFile:
         for match in sorted(matches, key=lambda match: not match.question):
             row = self._rows.get(match.hand_in) or self.sheet.new_row()
             names = _labels(match)
-            if row in self._said:
+            if row in self._corrections:
                 self.sheet.set(row, found="")
             elif match.question:  # so that writing the same name confirms it
                 self.sheet.set(row, student="", found=names and f"{names}?")
@@ -119,11 +132,11 @@ class MatchingFile:
         used = set(rows)
         for row in (row for row in self.sheet.rows if row not in used):
             path = self.sheet.get(row, "hand_in")
-            if row in self._said and path not in self.opened:
+            if row in self._corrections and path not in self.opened:
                 why = "that hand-in is gone, or its content has changed"
                 self.sheet.set(row, why=f"not used: {why}")
                 say(f"Your correction for {path} is kept but not used: {why}.")
-            if row in self._said or self.sheet.has_notes(row, []):
+            if row in self._corrections or self.sheet.has_notes(row, []):
                 rows.append(row)
         self.sheet.save(rows)
         return table

@@ -6,30 +6,29 @@ from pathlib import Path
 from tutor.classroom.grading.combine import Grade
 from tutor.classroom.grading.feedback_zip import feedback_zip, is_feedback_zip
 from tutor.classroom.grading.gradebook import Gradebook
-from tutor.classroom.grading.outputs import Columns, Outputs
+from tutor.classroom.grading.outputs import Outputs, ResultTable
 from tutor.classroom.grading.privacy import Privacy
-from tutor.classroom.rubric.check import listing
 from tutor.classroom.rubric.reading import Rubric
-from tutor.text import count, first_few, printable
+from tutor.text import count, first_few, listing, printable
 from tutor.views.files import check_output, replacing
 
 MOST_PROBLEMS = 10
 
 
-def check_copies(book: Gradebook, outputs: Outputs) -> None:
+def check_uploads(book: Gradebook, outputs: Outputs) -> None:
     """The copy looks like any export. It is ours if our zip of feedback lies beside it."""
-    table, pages = _copies(book.system, outputs)
+    table, pages = _uploads(book.system, outputs)
     check_output(pages, is_feedback_zip, force=outputs.force, inputs=outputs.inputs)
     check_output(table, lambda _: pages.exists(), force=outputs.force, inputs=outputs.inputs)
 
 
-def _copies(system: str, outputs: Outputs) -> tuple[Path, Path]:
+def _uploads(system: str, outputs: Outputs) -> tuple[Path, Path]:
     return outputs.beside(f"{system.lower()}.csv"), outputs.beside(f"{system.lower()}-feedback.zip")
 
 
 def export(
     rubric: Rubric, grades: list[Grade], book: Gradebook | None, outputs: Outputs
-) -> tuple[Columns, list[str], bool]:
+) -> tuple[ResultTable, list[str], bool]:
     """Gives the table, what to tell the instructor, and whether nothing needs them."""
     from tutor.classroom.grading.pages import class_page, feedback_page  # matplotlib is slow
 
@@ -46,7 +45,7 @@ def export(
     places = {"Grades": outputs.table, "Class page": outputs.class_page}
     places["Feedback"] = outputs.feedback
     if book:
-        copy, archive = _copies(book.system, outputs)
+        copy, archive = _uploads(book.system, outputs)
         text, notes, is_whole = book.filled(grades, rubric.max_score)
         files[copy] = text.encode()
         files[archive], missed = feedback_zip(book, grades, page)
@@ -56,7 +55,7 @@ def export(
             lines.append(f"  The zip to hand back has no page for: {names}.")
         places |= {"To upload": copy, "To hand back": archive}
     for system in ("Canvas", "Moodle"):
-        old = _copies(system, outputs)[0]
+        old = _uploads(system, outputs)[0]
         if old.exists() and old not in files and old not in outputs.inputs:
             lines.append(f"{old} is from an earlier grading. Name the gradebook to renew it.")
     for path, data in files.items():
@@ -69,7 +68,7 @@ def export(
     return table, lines, is_whole and not any(table["problem"])
 
 
-def _table(rubric: Rubric, grades: list[Grade]) -> Columns:
+def _table(rubric: Rubric, grades: list[Grade]) -> ResultTable:
     # A bare 3.1 would turn into a number or a date in Excel, and 3.10 into 3.1.
     points = {f"exercise_{n}": [g.results[n].score for g in grades] for n in rubric.exercises}
     return {

@@ -9,7 +9,8 @@ from pathlib import Path
 
 from tutor.classroom.grading.combine import Grade
 from tutor.classroom.grading.gradebook import Gradebook
-from tutor.classroom.grading.identify import Match
+from tutor.classroom.grading.hand_ins import Account
+from tutor.classroom.grading.students import key
 
 _COMMENT = b"tutor grade feedback"
 Page = Callable[[Grade, bool], str]  # takes the grade, and whether the page must name nobody
@@ -17,8 +18,7 @@ Page = Callable[[Grade, bool], str]  # takes the grade, and whether the page mus
 
 def feedback_zip(book: Gradebook, grades: list[Grade], page: Page) -> tuple[bytes, list[Grade]]:
     """The zip, and the grades of those whom it cannot reach."""
-    matches = [match for grade in grades for match in grade.matches]
-    by_group = book.has_groups or any(map(_is_moodle_group, matches))
+    by_group = book.system == "Moodle" and (book.has_groups or _has_only_groups(grades))
     readers = defaultdict(list)
     for grade in grades:
         if grade.matches and grade.is_matched:
@@ -46,12 +46,15 @@ def _is_shared(grade: Grade) -> bool:
     return any(len(match.students) > 1 for match in grade.matches)
 
 
-def _is_moodle_group(match: Match) -> bool:
-    """Whether Moodle filed it under a number that is not its student's."""
-    account = match.hand_in.account
-    if not (account and account.system == "Moodle" and account.id):
-        return False
-    return [student.accounts.get("Moodle") for student in match.students] != [account.id]
+def _moodle_entries(grade: Grade) -> set[Account]:
+    accounts = (match.hand_in.account for match in grade.matches)
+    return {Account("Moodle", a.name, a.id) for a in accounts if a and a.system == "Moodle"}
+
+
+def _has_only_groups(grades: list[Grade]) -> bool:
+    """The worksheet's word for a group may be unknown. Then no entry has its student's name."""
+    pairs = [(entry, grade.student) for grade in grades for entry in _moodle_entries(grade)]
+    return bool(pairs) and not any(one.is_called(entry.name) for entry, one in pairs)
 
 
 def _canvas_name(grade: Grade) -> str:
@@ -78,9 +81,9 @@ def _moodle_name(grade: Grade, by_group: bool) -> str:
     """In a group assignment, Moodle reads the number as a group's. Only the download has those."""
     name, number = grade.student.name, grade.student.accounts.get("Moodle")
     if by_group:
-        accounts = [match.hand_in.account for match in grade.matches]
-        entries = {(one.name, one.id) for one in accounts if one and one.system == "Moodle"}
-        name, number = entries.pop() if len(entries) == 1 else ("", "")
+        team = key(grade.student.team)
+        entries = [entry for entry in _moodle_entries(grade) if team in key(entry.name)]
+        name, number = entries[0][1:3] if len(entries) == 1 else ("", "")
     name = re.sub(r'[\x00-\x1f_<>:"/\\|?*]', " ", name).strip(" .~") or "student"
     return f"{name}_{number}_assignsubmission_file/feedback.html" if number else ""
 

@@ -31,7 +31,7 @@ _MEASURES = {
     "cross entropy": re.compile(r"(loss )?(sparse )?(categorical |binary )?cross ?entropy( loss)?"),
     "loss": re.compile("loss"),
 }
-Curves = dict[str, list[Series]]  # by measure, from all runs
+ByMeasure = dict[str, list[Series]]  # the curves of all runs
 
 
 def flags_of(exercise: Exercise, log: Log, result: ExerciseResult) -> list[str]:
@@ -46,7 +46,7 @@ def flags_of(exercise: Exercise, log: Log, result: ExerciseResult) -> list[str]:
     return [printable(flag) for flag in flags]
 
 
-def _curves(log: Log) -> Curves:
+def _curves(log: Log) -> ByMeasure:
     curves = defaultdict(list)
     for run in log.runs.values():
         for tag, series in run.series.items():
@@ -58,7 +58,7 @@ def _curves(log: Log) -> Curves:
     return curves
 
 
-def _impossible_values(curves: Curves, has_passed: bool) -> Iterator[str]:
+def _impossible_values(curves: ByMeasure, has_passed: bool) -> Iterator[str]:
     for series in curves["accuracy"] if has_passed else []:
         if 1 + ABSOLUTE_SLACK < (best := max(series.scalars())) < LEAST_PERCENTAGE:
             yield f"'{series.tag}' peaks at {best:g}, which is no share and no good percentage"
@@ -73,7 +73,7 @@ def _impossible_values(curves: Curves, has_passed: bool) -> Iterator[str]:
         yield f"'{losses[0].tag}' is 0 at every step"  # an exact fit ends at 0, but starts above
 
 
-def _missing_tags(exercise: Exercise, log: Log, curves: Curves) -> str:
+def _missing_tags(exercise: Exercise, log: Log, curves: ByMeasure) -> str:
     """Students and Keras choose names, so any run will do, and any tag makes up for another."""
     wanted = dict.fromkeys(chain.from_iterable(exercise.solution.values()))
     found = {tag for run in log.runs.values() for tag in run.series}

@@ -1,13 +1,14 @@
 """Where an exercise's log lies in a hand-in. No exercise is judged on another's folder."""
 
 from collections.abc import Collection
+from pathlib import Path
 
 from tutor.classroom.grading.hand_ins import HandIn
 from tutor.classroom.grading.tree import Parts
-from tutor.classroom.rubric.check import listing
+from tutor.classroom.lessons.source import read_lesson
 from tutor.classroom.rubric.reading import WHOLE, Rubric
 from tutor.errors import TutorError
-from tutor.text import printable
+from tutor.text import listing, printable
 
 Folders = dict[str, str]  # of each exercise that has checks on a log
 
@@ -35,7 +36,8 @@ def places_of(file: Parts, folders: Collection[str], is_packed: bool = False) ->
 def exercise_folders(rubric: Rubric, hand_ins: Collection[HandIn] = ()) -> Folders:
     """A rubric may leave a folder open. `tutor assign` then takes the exercise's name.
 
-    But a rubric for plain logs means the whole hand-in. The class must show which of the two it is.
+    But a rubric for plain logs means the whole hand-in. The assignment's source beside the
+    rubric shows which of the two it is, or else the class must.
     """
     judged = [exercise for exercise in rubric.exercises.values() if exercise.checks]
     stated = {exercise.name: exercise.folder for exercise in judged}
@@ -43,6 +45,8 @@ def exercise_folders(rubric: Rubric, hand_ins: Collection[HandIn] = ()) -> Folde
     if not left_open:
         return stated
     built = stated | {name: name for name in left_open}
+    if _has_source(rubric):
+        return built
     seen: set[str] = set()
     outside = []
     for one in hand_ins:
@@ -66,3 +70,11 @@ def exercise_folders(rubric: Rubric, hand_ins: Collection[HandIn] = ()) -> Folde
             f"its folder, as in 'folder: {left_open[0]}', or 'folder: .' for the whole hand-in."
         )
     )
+
+
+def _has_source(rubric: Rubric) -> bool:
+    try:
+        source = read_lesson(Path(rubric.file).with_suffix(".md"))
+    except TutorError:
+        return False
+    return not set(source.exercises).isdisjoint(rubric.exercises)

@@ -2,6 +2,7 @@
 
 import codecs
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
@@ -11,13 +12,13 @@ from tutor.classroom.grading.collect import Collector
 from tutor.classroom.grading.combine import combine_class
 from tutor.classroom.grading.console import Console
 from tutor.classroom.grading.corrections import MatchingFile, matching_lines
-from tutor.classroom.grading.export import check_copies, export
+from tutor.classroom.grading.export import check_uploads, export
 from tutor.classroom.grading.folders import exercise_folders
 from tutor.classroom.grading.gradebook import Gradebook
 from tutor.classroom.grading.hand_ins import HandIn, Pattern
 from tutor.classroom.grading.identify import is_on_roster
 from tutor.classroom.grading.mark import Marker
-from tutor.classroom.grading.outputs import Columns, Outputs, title_of
+from tutor.classroom.grading.outputs import Outputs, ResultTable, title_of
 from tutor.classroom.grading.roster import Chosen, read_roster
 from tutor.classroom.grading.students import Roster
 from tutor.classroom.grading.tables import ENCODING_FIX, TableReader
@@ -106,7 +107,7 @@ class GradeOptions:
         return {name: one_path(path, name) for name, path in given.items() if path is not None}
 
 
-def grade(options: GradeOptions, console: Console) -> tuple[Columns, bool]:
+def grade(options: GradeOptions, console: Console) -> tuple[ResultTable, bool]:
     """The table, and whether nothing in it needs the instructor."""
     files, reader = options.files(), TableReader(options.encoding, console.say)
     outputs = Outputs(options.output, list(files.values()), options.force)
@@ -117,7 +118,7 @@ def grade(options: GradeOptions, console: Console) -> tuple[Columns, bool]:
     if "gradebook" in files:
         book = Gradebook(files["gradebook"], reader, _titles(rubric, options), options.assignment)
         roster = book.joined_with(roster)
-        check_copies(book, outputs)
+        check_uploads(book, outputs)
 
     matching = MatchingFile(outputs.matching, reader)
     hand_ins = _collect(options, rubric, roster, matching, outputs)
@@ -172,7 +173,7 @@ def _collect(
     collector = Collector(
         assignment=Path(rubric.file).stem,
         exercise_folders={folder.removeprefix("logs/").partition("/")[0] for folder in folders},
-        is_on_roster=lambda label: is_on_roster(label, roster),
+        is_on_roster=partial(is_on_roster, roster=roster),
         pattern=pattern,
         corrected=matching.corrected,
         opened=matching.opened,

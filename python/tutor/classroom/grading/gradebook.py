@@ -15,8 +15,7 @@ from tutor.classroom.grading.roster import (
 )
 from tutor.classroom.grading.students import Roster, Student, key, words
 from tutor.classroom.grading.tables import TableReader, csv_text, number_in
-from tutor.classroom.rubric.check import listing
-from tutor.text import count, csv_cell
+from tutor.text import count, csv_cell, listing
 
 _ASSIGNMENT = re.compile(r"(.*) \(\d+\)")  # a title, and Canvas's id for it
 _NO_GRADES = {"EX": "excused", "N/A": "Canvas does not show them the assignment"}
@@ -52,7 +51,10 @@ class Gradebook:
         )
         if self.system == "Canvas":
             self.column = self._canvas_column(titles, wanted)
-            self.maximum = number_in(self._points.get(self.column)) if self._points else 0
+            stated = self._points.get(self.column) if self._points else ""
+            self.maximum = number_in(stated)
+            if self._points and stated and self.maximum is None:
+                table.fail(self._points, f"the points are '{stated}'. Download the export again.")
         elif most := maximum_column(table):
             self.column, self.maximum = most - 1, number_in(table.rows[0].get(most))
         else:
@@ -180,7 +182,7 @@ def _why_unsettled(grade: Grade) -> str:
     if grade.unmarked:
         return "not yet marked by hand"
     is_by_hand = any(line.by_hand for result in grade.results.values() for line in result.lines)
-    return "" if grade.counted or is_by_hand else "no logs were found"
+    return "" if grade.has_logs or is_by_hand else "no logs were found"
 
 
 def _is_in(title: str, assignment: str) -> bool:

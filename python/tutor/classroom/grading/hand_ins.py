@@ -60,7 +60,7 @@ class HandIn:
     declared: list[Declared] = field(default_factory=list)
     inner_labels: list[str] = field(default_factory=list)  # of what lies directly in it
     event_files: list[Parts] = field(default_factory=list)
-    saved: float = 0  # when the file that holds it came to this computer
+    saved: dict[str, float] = field(default_factory=lambda: {"": 0.0})  # times, by inner zip
     is_folder: bool = False
     is_work: bool = True  # False for a PDF or the like
     is_stray: bool = False  # it lies beside hand-ins in a section, and is none by what it is

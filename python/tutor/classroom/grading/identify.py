@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from tutor.classroom.grading.hand_ins import Account, HandIn
 from tutor.classroom.grading.students import Roster, Student, key, name_keys
-from tutor.classroom.rubric.check import listing
+from tutor.text import listing
 
 SEVERAL = "several"  # the instructor's word for a section
 CORRECTED = "your correction"
@@ -41,14 +41,18 @@ class Clue(NamedTuple):
 def identify(hand_in: HandIn, roster: Roster | None) -> Match:
     match = _on_roster(hand_in, roster) if roster else _without_roster(hand_in)
     doubts = [match.question, *(declared.problem for declared in hand_in.declared)]
-    if hand_in.has_exercise_twice and not (hand_in.account or (roster and match.students)):
+    if hand_in.has_exercise_twice and not hand_in.account and (match.question or not roster):
         doubts.append(_TWICE)
     match.question = " ".join(dict.fromkeys(filter(None, doubts)))
     return match
 
 
-def is_on_roster(label: str, roster: Roster | None) -> bool:
-    return bool(roster and (_ids_in(label, roster) or roster.with_name(label)))
+def is_on_roster(label: str, is_folder: bool, roster: Roster | None) -> bool:
+    """A folder with a group's name may as well be a section."""
+    if roster is None:
+        return False
+    is_group = roster.in_group(label) and not is_folder
+    return bool(_ids_in(label, roster) or roster.with_name(label) or is_group)
 
 
 def _on_roster(hand_in: HandIn, roster: Roster) -> Match:
@@ -56,31 +60,44 @@ def _on_roster(hand_in: HandIn, roster: Roster) -> Match:
     account, label = hand_in.account, hand_in.label
     if account and (match := _by_account(hand_in, account, roster)):
         others = _contradicting(match.students, ids + names)
-        if match.students and others and not match.question:  # the account is sure all the same
+        if others and not match.question:  # the account is sure all the same
             match.question = f"It also names {others[0].label}."
         return match
     ids += _ids_in(label, roster)
     names.append(Clue(roster.with_name(account.name if account else label), "its name"))
-    mentions = [*roster.names_in(label), *map(roster.with_name, hand_in.inner_labels)]
+    # These give it to nobody, but they can speak against a match.
+    mentions = [*roster.names_in(label), *map(roster.called, hand_in.inner_labels)]
     clues = [clue for clue in [*ids, *names, *map(Clue, mentions)] if clue.fits]
+    return (
+        _by_id(hand_in, ids, clues, roster)
+        or _by_name(hand_in, names, clues, roster)
+        or _unmatched(hand_in, roster, clues, [clue for clue in ids + names if clue.fits])
+    )
 
-    if len({clue.fits[0] for clue in ids if len(clue.fits) == 1}) > 1:
+
+def _by_id(hand_in: HandIn, ids: list[Clue], clues: list[Clue], roster: Roster) -> Match | None:
+    """An id beats a name. But it may be mistyped, so in doubt the gradebook waits."""
+    sure = [clue for clue in ids if len(clue.fits) == 1]
+    if len(_everyone(sure)) > 1:
         return _ask(hand_in, "It has the ids of several students.", _everyone(clues))
-    for clue in ids:
-        if len(clue.fits) == 1:
-            doubt = _doubt(hand_in, clue.fits[0], clues, roster)
-            waiting = _everyone(clues) if doubt else []  # an id beats a name, but may be mistyped
-            return Match(hand_in, clue.fits, clue.reason, doubt, waiting)
-    for clue in names:
-        if len(clue.fits) == 1:
-            doubt = _doubt(hand_in, clue.fits[0], clues, roster)
-            for declared in hand_in.declared:
-                if clue.fits[0].has_another_id(declared.id):
-                    doubt = doubt or f"Its id {declared.id} is not that student's."
-            if doubt:
-                return _ask(hand_in, doubt, _everyone(clues))
-            return Match(hand_in, clue.fits, clue.reason)
-    return _unmatched(hand_in, roster, clues, [clue for clue in ids + names if clue.fits])
+    if not sure:
+        return None
+    doubt = _doubt(hand_in, sure[0].fits[0], clues, roster)
+    return Match(hand_in, sure[0].fits, sure[0].reason, doubt, _everyone(clues) if doubt else [])
+
+
+def _by_name(hand_in: HandIn, names: list[Clue], clues: list[Clue], roster: Roster) -> Match | None:
+    """A name counts only if nothing speaks against it."""
+    clue = next((clue for clue in names if len(clue.fits) == 1), None)
+    if clue is None:
+        return None
+    (student,) = clue.fits
+    if doubt := _doubt(hand_in, student, clues, roster):
+        return _ask(hand_in, doubt, _everyone(clues))
+    for declared in hand_in.declared:
+        if student.has_another_id(declared.id):
+            return _ask(hand_in, f"Its id {declared.id} is not that student's.", [student])
+    return Match(hand_in, [student], clue.reason)
 
 
 def _unmatched(hand_in: HandIn, roster: Roster, clues: list[Clue], whole: list[Clue]) -> Match:
@@ -112,11 +129,11 @@ def _by_account(hand_in: HandIn, account: Account, roster: Roster) -> Match | No
         return Match(hand_in, fits, "its Blackboard user name") if len(fits) == 1 else None
     numbered = roster.with_account(system, account.id)
     named, group = roster.with_name(account.name), roster.in_group(account.name)
-    if numbered and _is_called(numbered[0], account.name):
-        return Match(hand_in, numbered[:1], f"its {system} id")
     # Canvas files a group's work under one member's id, and Moodle under the group's own.
     if group and not named and (system == "Moodle" or set(numbered) <= set(group)):
         return Match(hand_in, group, f"its {system} group")
+    if numbered and numbered[0].is_called(account.name):
+        return Match(hand_in, numbered[:1], f"its {system} id")
     if numbered:
         doubt = f"{system} calls it {account.name}. If that is a group, name all its members."
         if system == "Moodle":
@@ -127,11 +144,6 @@ def _by_account(hand_in: HandIn, account: Account, roster: Roster) -> Match | No
         return _ask(hand_in, f"Its {system} id {account.id} is not on the roster.", named)
     fits = [one for one in fits if key(account.id) in one.ids] or fits
     return Match(hand_in, fits, f"its {system} name") if len(fits) == 1 else None
-
-
-def _is_called(student: Student, name: str) -> bool:
-    """Moodle may put the group's name in front, or hide all names."""
-    return not student.names or any(own in key(name) for own in student.names)
 
 
 def _declared_clues(hand_in: HandIn, roster: Roster) -> tuple[list[Clue], list[Clue]]:

@@ -14,15 +14,16 @@ from tutor.classroom.grading.curves import Curves, curves_of
 from tutor.classroom.grading.flags import flags_of
 from tutor.classroom.grading.folders import Folders, places_of
 from tutor.classroom.grading.hand_ins import read_manifest
-from tutor.classroom.grading.unpack import OTHER_ARCHIVES, Copy, Unpacker, blame_machine
+from tutor.classroom.grading.unpack import OTHER_ARCHIVES, Unpacked, Unpacker, blame_machine
 from tutor.classroom.hand_in_format import MANIFEST
-from tutor.classroom.rubric.check import Work, listing
+from tutor.classroom.rubric.check import Work
 from tutor.classroom.rubric.judging import judge, unstarted
 from tutor.classroom.rubric.reading import WHOLE, Rubric
 from tutor.classroom.rubric.result import ExerciseResult
 from tutor.errors import TutorError
 from tutor.logs import load_log
 from tutor.logs.archives import Entry
+from tutor.text import listing
 
 MOST_NOTEBOOKS = 6  # read in one attempt
 
@@ -59,7 +60,7 @@ class Marks:
     traces: list[Trace] = field(default_factory=list)
     runs: list[str] = field(default_factory=list)
     is_packed: bool = False  # by hand_in(), so it holds all the work that there was
-    packed: float = 0  # when, by the student's clock
+    packed_at: float = 0  # by the student's clock
     unread: list[str] = field(default_factory=list)  # why work may be missing here
     left_out: list[str] = field(default_factory=list)
 
@@ -80,7 +81,7 @@ class Marker:
                 return [Marks("", unread=[str(error)])]
             return [marks for copy in unpacker.copies for marks in self._mark_copy(copy)]
 
-    def _mark_copy(self, copy: Copy) -> list[Marks]:
+    def _mark_copy(self, copy: Unpacked) -> list[Marks]:
         packed = {file.parent for file in copy.files if file.name == MANIFEST}
         by_root: dict[Path, list[Path]] = {copy.folder: []}
         for file in copy.files:
@@ -91,11 +92,12 @@ class Marker:
         found[0].left_out += copy.left_out
         return found
 
-    def _mark_attempt(self, copy: Copy, root: Path, files: list[Path]) -> Marks:
+    def _mark_attempt(self, copy: Unpacked, root: Path, files: list[Path]) -> Marks:
         marks = Marks(copy.name if root == copy.folder else copy.shown(root))
         if root / MANIFEST in files:
             with open(root / MANIFEST, "rb") as manifest:
-                marks.is_packed, marks.packed = True, read_manifest(manifest.read(1 << 16)).time
+                marks.is_packed = True
+                marks.packed_at = read_manifest(manifest.read(1 << 16)).time
         event_files = [file for file in files if "tfevents" in file.name]
         marks.traces = [trace for f in event_files if (trace := trace_of(f, copy.shown(f)))]
         runs = sorted({file.parent for file in event_files})
@@ -110,10 +112,12 @@ class Marker:
 
         places: dict[str, set[Path]] = defaultdict(set)
         top = root if marks.is_packed else root.parent  # a zip may have an exercise's name
+        judged = set(self.folders.values())
+        folders = judged | {exercise.folder for exercise in self.rubric.exercises.values()}
         for file in files:
-            lies_in = places_of(file.relative_to(top).parts, self.folders.values(), marks.is_packed)
-            for folder, path in lies_in.items():
-                places[folder].add(top.joinpath(*path))
+            lies_in = places_of(file.relative_to(top).parts, folders, marks.is_packed)
+            for folder in judged.intersection(lies_in):
+                places[folder].add(top.joinpath(*lies_in[folder]))
         if runs and WHOLE in self.folders.values():
             # A plain log begins in the folder that holds all runs, or in one that holds some.
             places[WHOLE] = {Path(os.path.commonpath(runs))} | {r.parent for r in runs if r != root}
@@ -137,7 +141,7 @@ class Marker:
             )
         return chosen
 
-    def _mark_log(self, folder: str, path: Path, copy: Copy) -> LogMarks:
+    def _mark_log(self, folder: str, path: Path, copy: Unpacked) -> LogMarks:
         names = [name for name, own in self.folders.items() if own == folder]
         exercises, place = [self.rubric.exercises[name] for name in names], copy.shown(path)
         try:

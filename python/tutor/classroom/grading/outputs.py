@@ -19,7 +19,7 @@ from tutor.text import csv_cell, printable
 from tutor.views.files import begins_with, check_output
 from tutor.views.pages import page_with, save_page
 
-Columns = dict[str, list[Any]]  # a table, by the columns' names
+ResultTable = dict[str, list[Any]]  # a table, by the columns' names
 PAGE_MARK = "written by tutor grade, which may replace it"
 _is_our_page = page_with(PAGE_MARK)
 _RESERVED_ON_WINDOWS = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
@@ -81,7 +81,7 @@ class Outputs:
         if inside := next((path for path in submissions if feedback.is_relative_to(path)), None):
             raise TutorError(printable(f"{inside} is a submission. Write the grades elsewhere."))
 
-    def write_table(self, table: Columns) -> None:
+    def write_table(self, table: ResultTable) -> None:
         rows = [list(table), *zip(*table.values(), strict=True)]
         text = csv_text(
             [csv_cell(value) if isinstance(value, str) else f"{value:.10g}" for value in row]

@@ -12,8 +12,8 @@ from urllib.parse import quote
 from tutor.classroom.grading.combine import Grade
 from tutor.classroom.grading.outputs import PAGE_MARK, Outputs, title_of
 from tutor.classroom.grading.privacy import Privacy
-from tutor.classroom.rubric.check import listing
 from tutor.classroom.rubric.reading import WHOLE, Rubric
+from tutor.text import listing
 from tutor.views.pages import render
 from tutor.views.plots import Line, curve_plot
 

@@ -143,8 +143,7 @@ def _name_columns(found: Columns) -> list[int]:
     if last:
         return (half or whole) + last
     if first:
-        found["last"] = half or whole
-        return first + found["last"]
+        return first + (half or whole)
     return whole or half
 
 
@@ -165,7 +164,9 @@ def student_in(row: Row, columns: Columns, system: str) -> Student | None:
     parts, ids, logins = cells("name", ("", "-")), cells("id"), cells("login")  # NA is a surname
     name = " ".join(parts)
     if len(parts) == 2 and _EAST_ASIAN.fullmatch("".join(parts)):
-        name = "".join(parts[::-1] if columns["name"][-1] in columns["last"] else parts)
+        name = "".join(
+            parts[::-1] if columns["name"][0] in columns["first"] + columns["half"] else parts
+        )
     student = Student(name or next(iter(logins + ids), ""), origin=f"line {row.line}")
     if not student.name or key(name) in _NOT_PEOPLE or (system, name) == ("Canvas", "Test Student"):
         return None

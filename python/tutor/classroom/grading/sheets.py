@@ -68,7 +68,7 @@ class Sheet:
         if sorted(row.cells for row in rows) != sorted(self._before):
             everything = [*self.table.others, self.table.header, *rows]
             with replacing(check_output(self.path, lambda _: True)) as file:
-                file.write("\ufeff" + csv_text(map(csv_cell, row.cells) for row in everything))
+                file.write("\ufeff" + csv_text(row.cells for row in everything))
 
 
 def as_read(text: str) -> str:

@@ -19,7 +19,7 @@ from tutor.errors import TutorError
 from tutor.text import printable
 
 MAX_BYTES = 20_000_000  # an export of 5,000 students and 500 columns fits
-MAX_ROWS, MAX_COLUMNS = 20_000, 200  # read from a workbook
+MAX_CELLS = 3_000_000  # of a workbook
 HEADER_WITHIN = 30  # rows
 ENCODING_FIX = "Save it as UTF-8, or name its encoding with the option --encoding, such as cp1250."
 _REMARK = re.compile(r"#\s|sep=.?$|```\w*$")  # the last comes along when pasted from a page
@@ -112,16 +112,16 @@ def _workbook_rows(data: bytes, name: str) -> list[Row]:
         with warnings.catch_warnings(action="ignore"):  # about styles and the like
             book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
             sheet = book.worksheets[0]
-            found = list(sheet.iter_rows(1, MAX_ROWS, 1, MAX_COLUMNS, values_only=True))
+            sheet.reset_dimensions()  # the stated size is often wrong
+            rows, cells = [], 0
+            for line, values in enumerate(sheet.iter_rows(values_only=True), 1):
+                if (cells := cells + len(values) + 1) > MAX_CELLS:
+                    raise ValueError("it is too large")
+                rows.append(Row(line, ["" if value is None else str(value) for value in values]))
     except Exception as error:  # openpyxl passes on whatever its parts raise
         reason = printable(str(error))
         raise TutorError(f"Cannot read {name} as a workbook ({reason}). Save it as CSV.") from None
-    used = {at for row in found for at, cell in enumerate(row) if cell is not None}
-    width = max(used, default=0) + 1
-    return [
-        Row(line, ["" if cell is None else str(cell) for cell in row[:width]])
-        for line, row in enumerate(found, 1)
-    ]
+    return rows
 
 
 def tidy(cell: str) -> str:
@@ -139,7 +139,11 @@ def unquoted(text: str) -> str:
 def number_in(text: str) -> float | None:
     """The last comma or point is the decimal one, as in Canvas: `1.5`, `1,5` or `1,000.5`."""
     text = re.sub(r"[.,](?=\d{3}[.,])", "", unicodedata.normalize("NFKC", text))
-    return float(text.replace(",", ".")) if re.fullmatch(r"-?\d*[.,]?\d+", text) else None
+    return (
+        float(text.replace(",", "."))
+        if re.fullmatch(r"-?\d*[.,]?\d+([eE][-+]?\d\d?)?", text)
+        else None
+    )
 
 
 def csv_text(rows: Iterable[Iterable[str]]) -> str:

@@ -61,7 +61,7 @@ def wanted_entries(archive: zipfile.ZipFile) -> Iterator[Entry]:
 
 
 @dataclass
-class Copy:
+class Unpacked:
     """Of the hand-in itself, or of one zip in it."""
 
     folder: Path
@@ -79,17 +79,17 @@ class Unpacker:
     """Keeps one hand-in's totals."""
 
     def __init__(self, scratch: Path) -> None:
-        self.copies: list[Copy] = []
+        self.copies: list[Unpacked] = []
         self._scratch = scratch
         self._bytes = self._files = 0
 
-    def new_copy(self, name: str) -> Copy:
+    def new_copy(self, name: str) -> Unpacked:
         """The folder is named like the zip, which may be an exercise's: 3.1.zip."""
         stem = storable(Path(name).stem.strip(". ") or "_")
-        self.copies.append(Copy(self._scratch / str(len(self.copies)) / stem, name))
+        self.copies.append(Unpacked(self._scratch / str(len(self.copies)) / stem, name))
         return self.copies[-1]
 
-    def unpack(self, entries: Iterable[Entry], copy: Copy, nesting: int = 0) -> None:
+    def unpack(self, entries: Iterable[Entry], copy: Unpacked, nesting: int = 0) -> None:
         """Raises TutorError, before it copies anything, for entries past the limits."""
         listed = list(islice(entries, MAX_FILES + 1))
         self._files += len(listed)
@@ -103,7 +103,7 @@ class Unpacker:
             if is_zip(file.name):
                 self._unpack_zip(file, self.new_copy(copy.shown(file)), nesting + 1)
 
-    def _unpack_zip(self, file: Path, copy: Copy, nesting: int) -> None:
+    def _unpack_zip(self, file: Path, copy: Unpacked, nesting: int) -> None:
         if nesting > MAX_NESTING:
             copy.unread.append(f"{file.name} lies inside {MAX_NESTING} other zips: left out.")
             return
@@ -117,7 +117,7 @@ class Unpacker:
             copy.unread.append(f"{file.name} is a broken zip: {reason}. Ask for it again.")
 
 
-def _copy_file(entry: Entry, copy: Copy) -> Path | None:
+def _copy_file(entry: Entry, copy: Unpacked) -> Path | None:
     name = Path(copy.name, "/".join(entry.parts)).as_posix()
     if ".." in entry.parts or entry.parts[0] == "":
         copy.left_out.append(f"The path {name} leaves its folder, and was left out.")

@@ -25,6 +25,7 @@ from tutor.classroom.rubric.reading import parse_rubric
 
 MAX_WORKERS = 4
 BATCH = 20  # hand-ins for one process, which takes as long to start as a large one takes to mark
+MAX_BATCHES = 50  # each of them lists the class's zip again
 SECONDS = 120
 # -P keeps the working folder off the import path.
 _START = "import sys; sys.path.insert(0, sys.argv[1]); from {} import serve; serve()"
@@ -65,7 +66,7 @@ def _mark_batches(
 ) -> dict[Address, list[Marks]]:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     workers = min(cores or 1, MAX_WORKERS)
-    size = min(BATCH, len(jobs) // workers + 1)
+    size = min(max(BATCH, len(jobs) // MAX_BATCHES), len(jobs) // workers + 1)
     found: dict[Address, list[Marks]] = {}
     waiting: dict[Future[list[list[Marks]] | None], list[Address]] = {}
     pool = ThreadPoolExecutor(workers)

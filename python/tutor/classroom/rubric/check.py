@@ -8,7 +8,7 @@ from typing import NamedTuple
 from tutor.classroom.rubric.schema import Amount, Model, Prose, Truth
 from tutor.logs import Log, Run
 from tutor.patterns import matching
-from tutor.text import some
+from tutor.text import listing
 
 
 class Work(NamedTuple):
@@ -85,9 +85,3 @@ def find_runs(log: Log, pattern: str) -> list[Run]:
 
 def run_listing(log: Log) -> str:
     return listing(("the folder itself" if name == "." else name for name in log.runs), 5)
-
-
-def listing(names: Iterable[str], most: int = 8) -> str:
-    names = [name if len(name) <= 80 else name[:77] + "..." for name in names]
-    joint = "; " if any(", " in name for name in names) else ", "  # as in "Family, Given"
-    return some(names, most, joint)

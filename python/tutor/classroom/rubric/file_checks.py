@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
-from tutor.classroom.rubric.check import Check, MissingError, Work, listing
+from tutor.classroom.rubric.check import Check, MissingError, Work
 from tutor.classroom.rubric.conditions import Condition, OnNumber, OnValue, Origin, shown
 from tutor.classroom.rubric.schema import Text
 from tutor.logs.projector import label_count, parse_config
 from tutor.logs.sources import PROJECTOR_CONFIG as CONFIG
 from tutor.logs.sources import composed
 from tutor.patterns import matching
+from tutor.text import listing
 
 MAX_BYTES = 64 << 20  # of a file, the most that a check reads
 

@@ -4,12 +4,13 @@ import difflib
 from collections import defaultdict
 from collections.abc import Iterator
 
-from tutor.classroom.rubric.check import MissingError, listing
+from tutor.classroom.rubric.check import MissingError
 from tutor.classroom.rubric.conditions import Anything, OnNumber, OnValue, Origin
 from tutor.classroom.rubric.runs import CheckOfEachRun
 from tutor.classroom.rubric.schema import MayBeEmpty, Model, Pair, Several, Text
 from tutor.logs import Graph, Log, Run
 from tutor.patterns import matching
+from tutor.text import listing
 
 
 class GraphDemands(Model):

@@ -6,10 +6,11 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from tutor.classroom.rubric import media
-from tutor.classroom.rubric.check import MissingError, UnusableError, listing
+from tutor.classroom.rubric.check import MissingError, UnusableError
 from tutor.logs import Run, Series
 from tutor.logs.restarts import standing
 from tutor.patterns import matching
+from tutor.text import listing
 
 FLAT = 0.01  # a smaller relative change is no trend
 TRENDS = {"rises": "rises", "falls": "falls", "flat": "is flat"}

@@ -7,12 +7,13 @@ from pydantic import model_validator
 
 from tutor.checks.diagnose import diagnose
 from tutor.checks.diagnose.findings import CODES, Finding
-from tutor.classroom.rubric.check import Check, MissingError, Work, listing, run_listing
+from tutor.classroom.rubric.check import Check, MissingError, Work, run_listing
 from tutor.classroom.rubric.conditions import Anything, OnNumber, OnValue, Origin, shown
 from tutor.classroom.rubric.runs import CheckInRuns, CheckOfEachRun
 from tutor.classroom.rubric.schema import MayBeEmpty, Mistake, Several, Text, one_of
 from tutor.logs import Log, Run
 from tutor.patterns import matching
+from tutor.text import listing
 
 
 class RunsCheck(Check):

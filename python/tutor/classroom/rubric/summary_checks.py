@@ -7,7 +7,7 @@ from typing import Annotated, Any, ClassVar
 from pydantic import AfterValidator, ConfigDict
 
 from tutor.classroom.rubric import measures, media
-from tutor.classroom.rubric.check import MissingError, listing
+from tutor.classroom.rubric.check import MissingError
 from tutor.classroom.rubric.conditions import OnNumber, OnValue, Origin, shown
 from tutor.classroom.rubric.demands import Behaves, Demand, Measured, Multiples
 from tutor.classroom.rubric.follows import Follows
@@ -15,6 +15,7 @@ from tutor.classroom.rubric.measures import FINITENESS, TRENDS, Measure
 from tutor.classroom.rubric.runs import CheckOfEachRun
 from tutor.classroom.rubric.schema import Amount, Mistake, Several, Text, Truth, as_number, one_of
 from tutor.logs import Log, Run, Series
+from tutor.text import listing
 
 
 class SummaryCheck(CheckOfEachRun):

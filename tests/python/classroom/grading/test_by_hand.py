@@ -125,13 +125,15 @@ def test_all_that_was_typed_is_kept(marked):
     edit(file, "comment", comment)
     edit(file, "", "ask about the extension")
     edit(file, "seen", "NA")
+    edit(file, "penalty", "-1")
     file.write_text("# Marked on Monday\n" + file.read_text("utf-8"), "utf-8")
     lay_out(folder, {"One.zip": packed(files=notebook("Changed."))})
     grade()
     remark, header, row = csv.reader(io.StringIO(file.read_text("utf-8-sig")))
     assert remark == ["# Marked on Monday"]
     assert row[header.index("comment")] == comment
-    assert (header[-2:], row[-2:]) == (["", "seen"], ["ask about the extension", "NA"])
+    assert header[-3:] == ["", "seen", "penalty"]
+    assert row[-3:] == ["ask about the extension", "NA", "-1"]
 
 
 def test_a_mark_of_version_1_waits_if_no_page_shows_what_was_read(marked):
@@ -141,3 +143,16 @@ def test_a_mark_of_version_1_waits_if_no_page_shows_what_was_read(marked):
     (out / "grades.html").unlink()
     assert grade() == ("3", "")
     assert "Cannot tell which answer" in table(out / "grades-by-hand.csv")[0]["confirm"]
+
+
+def test_a_mark_for_nothing_waits_when_a_hand_in_comes(tmp_path):
+    folder, out = lay_out(tmp_path / "class", {"One.zip": None}), tmp_path / "out"
+    graded(folder, out, BY_HAND, roster="One\nTwo\n")
+    with open(out / "grades-by-hand.csv", "a", encoding="utf-8") as file:
+        file.write("Two,,essay: style,1,1,Said it aloud.\n")
+    assert graded(folder, out, BY_HAND, roster="One\nTwo\n")["Two"]["score"] == "1"
+    lay_out(folder, {"Two.zip": None})
+    assert (
+        "waits to be confirmed"
+        in graded(folder, out, BY_HAND, roster="One\nTwo\n")["Two"]["problem"]
+    )

@@ -93,3 +93,18 @@ def test_a_class_that_cannot_be_read(tmp_path):
     for name in ("class.zip", "nowhere"):
         with pytest.raises(TutorError, match="Cannot read .* one folder or zip for each student"):
             whose(tmp_path / name, tmp_path / "out")
+
+
+def test_the_zipped_folder_is_no_section_for_a_pattern(tmp_path):
+    (tmp_path / "class.zip").write_bytes(zipped({"class/Tuesday/s1.zip": packed()}))
+    assert whose(tmp_path / "class.zip", tmp_path, pattern="*/{name}") == {"s1.zip": "s1"}
+
+
+def test_the_instructors_own_logs_do_not_make_the_class_one_student(tmp_path):
+    files = {"./": None, "lesson-3.zip": packed(name="One"), "lesson-3 (1).zip": packed(name="Two")}
+    assert sorted(found(tmp_path, files).values()) == ["?", "One", "Two"]
+
+
+def test_a_section_with_a_students_id_for_a_name_is_asked_about(tmp_path):
+    roster = "name,id,login\nOne,1,one\nTwo,2,second\n"
+    assert found(tmp_path, ["1/second.zip"], roster=roster) == {"1": "One?"}

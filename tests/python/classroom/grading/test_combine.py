@@ -73,6 +73,8 @@ def test_an_emailed_copy_of_an_upload_is_no_second_attempt(tmp_path):
         ("One.zip", "One (1).zip", -5, False),
         ("One (1).zip", "one_1_51_a.zip", 5, True),
         ("One/a.zip", "One/b.zip", 0, False),
+        ("One/a.zip", "One/b.zip", 5, True),
+        ("B/One_1_assignsubmission_file_a.zip", "A/One_1_assignsubmission_file_a.zip", 5, True),
     ],
 )
 def test_a_good_zip_after_a_broken_one_ends_the_complaint(
@@ -95,9 +97,7 @@ def test_a_zip_of_one_exercise_does_not_stand_in_for_a_broken_one(tmp_path):
 
 def test_two_accounts_with_one_name_are_not_settled(tmp_path):
     folder = lay_out(tmp_path / "class", dict.fromkeys(["one_11_51_a.zip", "one_12_52_a.zip"]))
-    assert (
-        "Two accounts have this name" in graded(folder, tmp_path, roster="One\n")["One"]["problem"]
-    )
+    assert "Two accounts fit" in graded(folder, tmp_path, roster="One\n")["One"]["problem"]
 
 
 def test_without_a_roster_an_email_may_be_from_an_account(tmp_path):

@@ -70,3 +70,10 @@ def test_a_file_that_everyone_has_names_a_few(tmp_path):
     folder = lay_out(tmp_path / "class", dict.fromkeys((f"s{n}.zip" for n in range(9)), packed()))
     problem = graded(folder, tmp_path / "out")["s1"]["problem"]
     assert problem.startswith("Shares 2 event files with s0, s2, s3, s4, s5 and 3 more (in ")
+
+
+@slow
+def test_nobody_is_flagged_for_what_may_be_their_own_second_copy(tmp_path):
+    folder = lay_out(tmp_path / "class", dict.fromkeys(["One.zip", "One final.zip"], packed()))
+    rows = graded(folder, tmp_path / "out", roster="One\n")
+    assert [row["problem"].count("Shares") for row in rows.values()] == [0, 0]

@@ -98,3 +98,32 @@ def test_a_correction_of_version_1_follows_a_course_systems_entry(tmp_path):
     lay_out(tmp_path, {"class/submissions.zip": download, "out/grades-matching.csv": old.encode()})
     found = whose(tmp_path / "class", tmp_path / "out", roster=CANVAS)
     assert list(found.values()) == ["skip", "Two, Student (1002)"]
+
+
+def test_a_skip_does_not_pass_to_the_equal_file_that_was_kept(tmp_path):
+    files = dict.fromkeys(["dup.zip", "Student One.zip"], packed())
+    folder, out = lay_out(tmp_path / "class", files), tmp_path / "out"
+    whose(folder, out, roster=OWN)
+    edit(out / "grades-matching.csv", "student", "skip", hand_in="dup.zip")
+    (folder / "dup.zip").unlink()
+    (folder / "Monday").mkdir()
+    (folder / "Student One.zip").rename(folder / "Monday/Student One.zip")
+    assert whose(folder, out, roster=OWN) == {"Student One.zip": "Student One"}
+
+
+def test_a_correction_holds_for_the_unzipped_copy_but_not_for_a_friends(tmp_path):
+    folder, out = lay_out(tmp_path / "class", {"a.zip": None}), tmp_path / "out"
+    whose(folder, out, roster=OWN)
+    edit(out / "grades-matching.csv", "student", "Student One")
+    shutil.unpack_archive(folder / "a.zip", folder / "a")
+    shutil.copy(folder / "a.zip", folder / "Student Two.zip")
+    expected = {"a": "Student One", "a.zip": "Student One", "Student Two.zip": "Student Two"}
+    assert whose(folder, out, roster=OWN) == whose(folder, out, roster=OWN) == expected
+
+
+def test_skipping_a_file_of_data_does_not_split_a_folder_that_has_it_too(tmp_path):
+    files = dict.fromkeys(["data.zip", "s1/data.zip"], zipped({"x.bin": b"1"})) | {"s1/": None}
+    folder, out = lay_out(tmp_path / "class", files), tmp_path / "out"
+    whose(folder, out)
+    edit(out / "grades-matching.csv", "student", "skip", hand_in="data.zip")
+    assert whose(folder, out) == {"data.zip": "skip", "s1": "s1"}

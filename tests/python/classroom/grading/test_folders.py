@@ -50,3 +50,14 @@ def test_a_rubric_that_may_mean_either_is_refused_by_name(tmp_path):
     with pytest.raises(TutorError, match="rubric.yml does not say where .* lies in b.zip/logs/try"):
         scores(tmp_path, SOURCE, a=["logs/baseline"], b=["logs/try"])
     assert not (tmp_path / "out/grades.csv").exists()
+
+
+def test_beside_its_source_a_rubric_is_always_read_as_built(tmp_path):
+    blocks = "".join(f"```python {role} baseline\nx\n```\n\n" for role in ("starter", "solution"))
+    lay_out(tmp_path / "out", {"rubric.md": f"---\nversion: 1\n---\n# Lab\n\n{blocks}".encode()})
+    assert scores(tmp_path, SOURCE, a=["logs/try"]) == ["0"]
+
+
+def test_nor_does_a_run_count_that_lies_in_the_folder_of_an_essay(tmp_path):
+    rubric = BUILT + "  essay: {folder: essay, checks: [{by_hand: style, worth: 1}]}\n"
+    assert scores(tmp_path, rubric, a=["logs/essay/baseline"]) == ["0"]

@@ -212,6 +212,8 @@ def test_a_guessed_column_is_filled_only_while_it_has_no_grades(download, tmp_pa
     [
         (packed()[:-30], "9.00", "a file could not be read"),
         (zipped({}), "", "no logs were found"),
+        (zipped({"9.1/solution.py": b""}), "", "no logs were found"),
+        (zipped({"9.1/events.out.tfevents.1": b"junk" * 9}), "", "no logs were found"),
         (packed(), "N/A", "does not show them the assignment"),
     ],
 )
@@ -229,3 +231,30 @@ def test_a_large_export_is_read(download, tmp_path):
     assert len(export) > 1_200_000
     options = {"gradebook": export, "assignment": "Quiz 7", "match_only": True}
     assert "and 1,980 more" in run_grading(download, tmp_path, **options)[2]
+
+
+def test_moodle_gives_a_corrected_hand_ins_page_to_its_student(tmp_path):
+    files = {"One_1_assignsubmission_file/": None, "Three_3_assignsubmission_file/": None}
+    moodle_pages(tmp_path, files, False)
+    edit(tmp_path / "grades-matching.csv", "student", "Two", hand_in="One_1_assignsubmission_file")
+    assert moodle_pages(tmp_path, {}, False) == ["Three_3", "Two_2"]
+
+
+def test_with_hidden_names_a_groups_number_is_still_no_participants(tmp_path):
+    worksheet = "Identifier,Status,Group,Grade,Maximum grade\n"
+    worksheet += "Participant 1,x,Red,,3.00\nParticipant 2,x,Blue,,3.00\n"
+    folder = lay_out(tmp_path / "class", {"Blue_1_assignsubmission_file/": None})
+    run_grading(folder, tmp_path, gradebook=worksheet)
+    assert moodle_import(tmp_path / "grades-moodle.csv", "Grade", "Participant ") == {2: 3}
+
+
+def test_two_anonymous_uploads_that_name_one_student_get_no_page(tmp_path):
+    names = ["anon_AAAAA_51_a.zip", "anon_BBBBB_52_a.zip"]
+    folder = lay_out(tmp_path / "class", dict.fromkeys(names, packed(name="Student One")))
+    assert "Two accounts" in run_grading(folder, tmp_path, gradebook=CANVAS)[2]
+    assert canvas_comments(tmp_path / "grades-canvas-feedback.zip") == {}
+
+
+def test_points_that_are_no_number_are_refused(download, tmp_path):
+    with pytest.raises(TutorError, match="line 3: the points are '#REF!'"):
+        run_grading(download, tmp_path / "out", gradebook=CANVAS.replace("6.00", "#REF!"))

@@ -192,6 +192,7 @@ FILES = st.one_of(
     NAMES.map(lambda words: " ".join(words) + ".zip"),
     NAMES.map(lambda words: "_".join(words) + "/draft.zip"),
     NAMES.map(lambda words: "Monday/" + " ".join(words) + "-lesson-3.zip"),
+    NAMES.map(lambda words: "Friday/" + " ".join(words) + ".zip"),
     st.builds("{}_{}_51_a.zip".format, NAMES.map("".join), st.sampled_from([7, 1001, 20270002])),
     st.builds("{}_{}_assignsubmission_file/a.zip".format, NAMES.map(" ".join), st.integers(1, 7)),
 )
@@ -209,7 +210,9 @@ def test_other_hand_ins_never_change_a_match(tmp_path_factory, files, roster):
             zipped({name: data[name] for name in names} | {"z.rar": ""})
         )
         found, *_ = run_grading(folder / "in.zip", folder, roster=roster, match_only=True)
-        return set(zip(*found.values(), strict=True))
+        rows = zip(*found.values(), strict=True)
+        # A section is one hand-in in question for as long as nothing in it is known.
+        return {row for row in rows if row[1] or not row[0].startswith("Friday")}
 
     data = {name: packed(**manifest) for name, manifest in files.items()}
     together = matches(files)

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from tutor.classroom.grading.combine import Attempt, Grade, combine
+from tutor.classroom.grading.attempts import Attempt
+from tutor.classroom.grading.combine import Grade, combine
 from tutor.classroom.grading.folders import exercise_folders
 from tutor.classroom.grading.hand_ins import HandIn
 from tutor.classroom.grading.mark import Marker
