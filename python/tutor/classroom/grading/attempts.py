@@ -18,6 +18,10 @@ class Attempt(NamedTuple):
         return "/".join([*self.hand_in.parts[:-1], self.marks.path or self.hand_in.name])
 
     @property
+    def order(self) -> int:
+        return self.hand_in.account.number if self.hand_in.account else 0
+
+    @property
     def saved(self) -> float:
         return self.hand_in.saved.get(self.marks.path) or self.hand_in.saved[""]
 
@@ -39,9 +43,8 @@ def latest_first(attempts: list[Attempt]) -> list[Attempt]:
     """By the best clock that they all have: the course system's, hand_in()'s, or the logs'."""
 
     def clocks(attempt: Attempt) -> list[float]:
-        account, marks = attempt.hand_in.account, attempt.marks
-        written = max((log.written for log in marks.logs.values()), default=0)
-        return [account.number if account else 0, marks.packed_at, written, attempt.saved]
+        written = max((log.written for log in attempt.marks.logs.values()), default=0)
+        return [attempt.order, attempt.marks.packed_at, written, attempt.saved]
 
     shared = [all(times) for times in zip(*map(clocks, attempts), strict=True)]
     return sorted(attempts, key=lambda one: list(compress(clocks(one), shared)), reverse=True)
@@ -60,13 +63,19 @@ def distinct(attempts: list[Attempt]) -> list[Attempt]:
 
 
 def replaces(good: Attempt, broken: Attempt, marker: Marker) -> bool:
-    """A whole attempt ends the complaint about a broken one, unless that is known to be later."""
-    is_whole = good.marks.is_packed or good.marks.logs.keys() == set(marker.folders.values())
-    if good.marks.unread or not is_whole:
+    """Whether it ends the complaint. One that lacks an exercise must be known to be later."""
+    if good.marks.unread:
         return False
-    ours, theirs = good.hand_in.account, broken.hand_in.account
-    if theirs and not (ours and ours.system == theirs.system):
-        return True  # the time of a download does not say when its files were uploaded
-    if ours and theirs and ours.number != theirs.number:
-        return ours.number > theirs.number
-    return broken.saved < good.saved + SAME_TIME
+    came_together = good.marks.is_packed and good.hand_in is broken.hand_in
+    if came_together or good.marks.logs.keys() == set(marker.folders.values()):
+        return not _is_later(broken, good, by=SAME_TIME)
+    return good.marks.is_packed and _is_later(good, broken)
+
+
+def _is_later(one: Attempt, other: Attempt, by: float = 0) -> bool:
+    """Whether that is known. A download may be much later than the uploads in it."""
+    ours, theirs = one.hand_in.account, other.hand_in.account
+    if not ours or one.hand_in is other.hand_in:
+        return one.saved > other.saved + by
+    is_same_system = theirs is not None and ours.system == theirs.system
+    return is_same_system and (one.order, one.saved) > (other.order, other.saved)

@@ -14,9 +14,11 @@ from tutor.classroom.grading.sheets import Sheet, as_read, code_of
 from tutor.classroom.grading.students import Roster, Student, key
 from tutor.classroom.grading.tables import Row, TableReader, number_in, unquoted
 from tutor.classroom.rubric.reading import Rubric
+from tutor.text import first_few
 
 COLUMNS = ["student", "id", "check", "points", "out_of", "comment", "confirm", "answer"]
-_HOW = "Change the points, or empty this cell to keep them"
+MOST_NOTES = 5
+_UNKNOWN = "unknown"  # in place of a digest
 
 
 class HandCheck(NamedTuple):
@@ -35,19 +37,18 @@ class HandFile:
             for name, check in exercise.by_hand.items()
         ]
         self.rows: dict[tuple[Student, HandCheck], Row] = {}
-        self.unused: list[Row] = []
+        self.unused: dict[Row, str] = {}  # each with the reason
         by_title = {check.title.casefold(): check for check in self.checks}
         for row in self.sheet.rows:
             if not self.sheet.has_notes(row, ["points", "comment"]):
                 continue
-            name, number, title = (self.sheet.get(row, column) for column in COLUMNS[:3])
+            name = self.sheet.get(row, "student") or "NA"  # which a sheet reads as empty
+            number, title = self.sheet.get(row, "id"), self.sheet.get(row, "check")
             student, check = _student(name, number, roster), by_title.get(title.casefold())
             if student is None or check is None:
-                self.unused.append(row)
                 who = f"'{name}' with the id {number}" if number else f"'{name}'"
                 lacking = f"check '{title}'" if student else who
-                where = f"{self.sheet.table.name}, line {row.line}"
-                reader.say(f"{where} is kept but not used: there is no {lacking} now.")
+                self.unused[row] = f"there is no {lacking} now"
             elif self.rows.setdefault((student, check), row) is not row:
                 self.sheet.table.fail(
                     row, f"{student.label} is marked twice for {title}. Keep one."
@@ -56,6 +57,14 @@ class HandFile:
     @property
     def has_unused_marks(self) -> bool:
         return any(self.sheet.get(row, "points") for row in self.unused)
+
+    @property
+    def notes(self) -> list[str]:
+        told = (
+            f"{self.sheet.table.name}, line {row.line} is kept but not used: {why}."
+            for row, why in self.unused.items()
+        )
+        return first_few(told, MOST_NOTES, "So are {} more lines.")
 
     def apply(self, grades: list[Grade], earlier_page: Path) -> None:
         """Adds the marks that still hold to the grades, and saves the file."""
@@ -70,7 +79,7 @@ class HandFile:
                 if row is not None:
                     self._apply(row, grade, check)
                     rows.append(row)
-        self.sheet.save(rows + self.unused)
+        self.sheet.save(list(dict.fromkeys([*rows, *self.unused])))
 
     def _apply(self, row: Row, grade: Grade, check: HandCheck) -> None:
         sheet, student = self.sheet, grade.student
@@ -78,7 +87,8 @@ class HandFile:
         answer, text = _digest(grade, check.exercise), sheet.get(row, "points")
         if not grade.matches:
             if sheet.get(row, "answer") not in ("", answer):
-                return  # the work that was marked is not here now, and may come back
+                self.unused[row] = f"there is no hand-in of {student.label} now"
+                return
             sheet.set(row, answer=answer)
         sheet.set(row, confirm=self._reason_to_wait(row, answer, check) if text else "")
         sheet.set(row, answer=answer, out_of=f"{check.worth:g}")
@@ -98,13 +108,16 @@ class HandFile:
             self.sheet.get(row, column) for column in ("points", "out_of", "answer", "confirm")
         )
         if read != answer:
-            why = "The answer has changed" if read else "Cannot tell which answer this was for"
+            is_known = read not in ("", _UNKNOWN)
+            why = "The answer has changed" if is_known else "Cannot tell which answer this was for"
         elif out_of and number_in(out_of) != float(f"{check.worth:g}"):
             why = f"The check was worth {out_of}"
         else:
             given = re.search(r"\((\S+)\)\.$", waiting)
             return "" if given and number_in(given[1]) != number_in(points) else waiting
-        return f"{why}. {_HOW} ({points})."
+        if (number_in(points) or 0) > check.worth:
+            return f"{why}. Change the points ({points})."
+        return f"{why}. Change the points, or empty this cell to keep them ({points})."
 
     def _from_version_1(self, grades: list[Grade], earlier_page: Path) -> None:
         """That has no digests. But the class page beside it shows the answers that were read."""
@@ -117,9 +130,8 @@ class HandFile:
             cells = re.findall(r"(?s)<h3>(.*?)</h3>\s*<pre>(.*?)</pre>", shown.get(label, ""))
             heading = f"{check.exercise} {grade.results[check.exercise].title}"
             before = {html.unescape(text) for top, text in cells if html.unescape(top) == heading}
-            now = {answer.text for answer in grade.answers.get(check.exercise, [])}
-            if before and before == now and not self.sheet.get(row, "answer"):
-                self.sheet.set(row, answer=_digest(grade, check.exercise))
+            if not self.sheet.get(row, "answer"):
+                self.sheet.set(row, answer=code_of(sorted(before)) if before else _UNKNOWN)
 
 
 def _digest(grade: Grade, exercise: str) -> str:

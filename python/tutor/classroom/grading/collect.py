@@ -142,9 +142,8 @@ class Collector:
 
     def _by_pattern(self, item: Item, parts: Parts) -> Declared | None:
         stem = stem_of(item.name, item.kind == "folder")
-        return (
-            self.pattern.read(parts[len(self.wrapper) :] or parts, stem) if self.pattern else None
-        )
+        path = parts[len(self.wrapper) :] or parts
+        return self.pattern.read(path, stem) if self.pattern else None
 
     def _is_log(self, name: str) -> bool:
         return "tfevents" in name or name in _LOG_FOLDERS or name in self.exercise_folders
@@ -215,10 +214,12 @@ def _is_work(item: Item) -> bool:
 
 def _without_repeats(found: list[HandIn]) -> list[HandIn]:
     """An account's upload counts once, in however many downloads it is. It was late if all were."""
+
+    def order(one: HandIn) -> tuple[int, float]:
+        return one.account.number if one.account else 0, one.saved[""]
+
     kept: dict[object, HandIn] = {}
-    for one in sorted(
-        found, key=lambda one: (one.account.number if one.account else 0, one.saved[""])
-    ):
+    for one in sorted(found, key=order):
         earlier = kept.get(one.digest)
         if one.account and earlier and earlier.account and not earlier.account.late:
             one.account = one.account._replace(late="")

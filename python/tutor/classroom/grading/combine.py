@@ -67,6 +67,10 @@ class Grade:
         return [name for name, result in self.results.items() if result.unmarked and is_due]
 
     @property
+    def never_marked(self) -> list[str]:
+        return [name for name in self.unmarked if name not in self.unconfirmed]
+
+    @property
     def troubles(self) -> list[str]:
         kinds = (dict.fromkeys(self.unread), dict.fromkeys(self.notes))
         texts = [text for kind in kinds for text in first_few(kind, MOST_PROBLEMS, "And {} more.")]
@@ -77,8 +81,8 @@ class Grade:
         texts = self.troubles
         if self.unconfirmed:
             texts.append(f"A mark by hand waits to be confirmed: {listing(self.unconfirmed)}.")
-        if new := [name for name in self.unmarked if name not in self.unconfirmed]:
-            texts.append(f"Not yet marked by hand: {listing(new)}.")
+        if self.never_marked:
+            texts.append(f"Not yet marked by hand: {listing(self.never_marked)}.")
         return " ".join(texts)
 
 
@@ -101,8 +105,6 @@ def combine_class(marker: Marker, roster: Roster, marked: dict[Match, list[Marks
         attempts = [Attempt(m.hand_in, marks) for m in grade.matches for marks in marked[m]]
         combine(grade, attempts, marker)
         _note_doubts(grade, has_question)
-        if not roster.is_given:
-            _note_namesakes(grade, roster)
     _flag_copies(list(grades.values()))
     return sorted(grades.values(), key=lambda g: (g.student.label.casefold(), g.student.label))
 
@@ -167,6 +169,8 @@ def _note_attempts(grade: Grade, attempts: list[Attempt], marker: Marker) -> Non
             for one in reversed(attempts)
         )
         used = listing(dict.fromkeys(one.name for one in grade.counted.values()))
+        if len({one.name for one in grade.counted.values()}) > 1:
+            used = listing(f"{one.name} in {folder}" for folder, one in grade.counted.items())
         grade.notes.append(f"{len(attempts)} attempts were handed in: {scores}. {rule}: {used}.")
         grade.remark = f"You handed in {len(attempts)} attempts. {rule}."
 
@@ -185,16 +189,6 @@ def _note_doubts(grade: Grade, has_question: bool) -> None:
         grade.notes.append("Nothing was handed in, unless a hand-in in question is theirs.")
     elif not grade.matches:
         grade.notes.append("Nothing was handed in.")
-
-
-def _note_namesakes(grade: Grade, roster: Roster) -> None:
-    """Without a roster, nothing tells whether an emailed zip is from a course system's account."""
-    student = grade.student
-    named = (one for name in sorted(student.names) for one in roster.with_name(name))
-    others = [one for one in named if one.origin != student.origin]
-    if others and any(not (m.hand_in.account or m.reason == CORRECTED) for m in grade.matches):
-        fix = "If so, write that name for it in the matching file."
-        grade.notes.append(f"Is this the same student as {others[0].label}? {fix}")
 
 
 def _stranger(match: Match, taken: set[str]) -> Student:

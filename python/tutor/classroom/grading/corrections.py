@@ -45,7 +45,10 @@ class MatchingFile:
             if (row := self._rows.get(one)) in self._corrections:
                 students = self._students(row, known, may_add=roster is None)
                 matches[at] = Match(one, students, CORRECTED)
-        return matches, roster or _class_of(matches)
+        if roster is None:
+            roster = _class_of(matches)
+            _ask_about_namesakes(matches, roster)
+        return matches, roster
 
     def _find_rows(self, hand_ins: list[HandIn]) -> dict[HandIn, Row]:
         """A row is known by its content. One that has none yet is known by its path."""
@@ -64,9 +67,9 @@ class MatchingFile:
         in_place = set(found.values())
         taken = set(in_place)
         for one in hand_ins:
-            if one not in found and (row := self._earlier(one, by_content[one.digest], in_place)):
-                found[one] = self._copy_of(row) if row in taken else row
-                taken.add(row)
+            if one not in found and (old := self._earlier(one, by_content[one.digest], in_place)):
+                found[one] = self._copy_of(old) if old in taken else old
+                taken.add(old)
         return found
 
     def _earlier(self, one: HandIn, rows: list[Row], in_place: set[Row]) -> Row | None:
@@ -130,12 +133,14 @@ class MatchingFile:
             rows.append(row)
         table = {column: [self.sheet.get(row, column) for row in rows] for column in COLUMNS}
         used = set(rows)
+        answered = {self.sheet.get(row, "hand_in") for row in rows if row in self._corrections}
         for row in (row for row in self.sheet.rows if row not in used):
             path = self.sheet.get(row, "hand_in")
             if row in self._corrections and path not in self.opened:
                 why = "that hand-in is gone, or its content has changed"
                 self.sheet.set(row, why=f"not used: {why}")
-                say(f"Your correction for {path} is kept but not used: {why}.")
+                if path not in answered:
+                    say(f"Your correction for {path} is kept but not used: {why}.")
             if row in self._corrections or self.sheet.has_notes(row, []):
                 rows.append(row)
         self.sheet.save(rows)
@@ -153,7 +158,18 @@ def _class_of(matches: list[Match]) -> Roster:
     first: dict[tuple[str, str, str], Student] = {}
     for match in matches:
         match.students = [first.setdefault(same_student(one), one) for one in match.students]
-    return Roster(first.values(), is_given=False)
+    return Roster(first.values())
+
+
+def _ask_about_namesakes(matches: list[Match], found: Roster) -> None:
+    """Without a roster, nothing tells whether an emailed zip is from a course system's account."""
+    for match in matches:
+        if match.students and not (match.hand_in.account or match.reason == CORRECTED):
+            (student,) = match.students
+            named = (one for name in sorted(student.names) for one in found.with_name(name))
+            if other := next((one for one in named if one.origin != student.origin), None):
+                doubt = f"Is this the same student as {other.label}? Write the one or the other."
+                match.question = f"{match.question} {doubt}".strip()
 
 
 def _labels(match: Match) -> str:

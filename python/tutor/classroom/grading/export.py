@@ -53,6 +53,7 @@ def export(
         if missed:
             names = listing(grade.student.label for grade in missed)
             lines.append(f"  The zip to hand back has no page for: {names}.")
+            lines.append("  They uploaded no file, are in question, or differ from their group.")
         places |= {"To upload": copy, "To hand back": archive}
     for system in ("Canvas", "Moodle"):
         old = _uploads(system, outputs)[0]
@@ -103,7 +104,7 @@ def _summary(rubric: Rubric, grades: list[Grade], outputs: Outputs) -> list[str]
             f"Marks by hand wait to be confirmed for: {listing(waiting)}. The column confirm in "
             f"{outputs.by_hand} says why."
         )
-    if unmarked := sum(bool(set(g.unmarked) - set(g.unconfirmed)) for g in grades):
+    if unmarked := sum(bool(grade.never_marked) for grade in grades):
         lines.append(
             f"Still to mark by hand: {count(unmarked, 'student')}. Read their answers on the class "
             f"page, write the points into {outputs.by_hand}, and grade again."

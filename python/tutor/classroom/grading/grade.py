@@ -117,7 +117,7 @@ def grade(options: GradeOptions, console: Console) -> tuple[ResultTable, bool]:
     book = None
     if "gradebook" in files:
         book = Gradebook(files["gradebook"], reader, _titles(rubric, options), options.assignment)
-        roster = book.joined_with(roster)
+        roster = book.joined_with(roster, console.say)
         check_uploads(book, outputs)
 
     matching = MatchingFile(outputs.matching, reader)
@@ -141,7 +141,7 @@ def grade(options: GradeOptions, console: Console) -> tuple[ResultTable, bool]:
     hand_file = HandFile(outputs.by_hand, rubric, roster, reader)
     hand_file.apply(grades, outputs.class_page)
     table, lines, is_well = export(rubric, grades, book, outputs)
-    console.say(*lines)
+    console.say(*hand_file.notes, *lines)
     return table, is_well and not hand_file.has_unused_marks
 
 

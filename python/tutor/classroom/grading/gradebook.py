@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -95,14 +96,20 @@ class Gradebook:
     def _has_grades(self, column: int) -> bool:
         return any(row.get(column).upper() not in ("", *_NO_GRADES) for row in self.students)
 
-    def joined_with(self, roster: Roster | None) -> Roster:
+    def joined_with(self, roster: Roster | None, say: Callable[[str], object]) -> Roster:
         """The class, in which each student knows their account in the course system."""
         if roster is None:
             return Roster(self.students.values())
         claims = defaultdict(list)
         for entry in self.students.values():
-            if len(fits := self._on_roster(entry, roster)) == 1:
+            fits = self._on_roster(entry, roster)
+            if len(fits) == 1 and _names_agree(entry, fits[0], roster):
                 claims[fits[0]].append(entry)
+            elif len(fits) == 1:
+                say(
+                    f"The gradebook's {entry.name} has the id of the roster's {fits[0].label}. "
+                    "That row is not filled until the roster has the same name, or another id."
+                )
         for student, entries in claims.items():
             entries = [entry for entry in entries if entry.ids & student.ids] or entries
             if len(entries) == 1:
@@ -141,7 +148,7 @@ class Gradebook:
                 cells[column] = csv_cell(cells[column])
             grade = by_account.get(entry.accounts.get(self.system, ""))
             if grade is None:
-                left["not on the roster"].append(entry.name)
+                left["not on the roster, or not told apart there"].append(entry.name)
             elif reason := _NO_GRADES.get(old.upper()) or _why_unsettled(grade):
                 left[reason].append(grade.student.label)
             else:
@@ -168,6 +175,14 @@ class Gradebook:
         if 0 in written:
             notes.append("  Moodle may skip a grade of 0. Look at those after the upload.")
         return Filled("\ufeff" + csv_text(copy), notes, not lost)
+
+
+def _names_agree(entry: Student, student: Student, roster: Roster) -> bool:
+    """A nickname is no fault if a word of the name is the same, and the name is nobody else's."""
+    if not (entry.names and student.names) or entry.names & student.names:
+        return True
+    is_anothers = any(map(roster.with_name, entry.names))
+    return not is_anothers and not set(words(entry.name)).isdisjoint(words(student.name))
 
 
 def _why_unsettled(grade: Grade) -> str:

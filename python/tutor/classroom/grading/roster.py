@@ -1,11 +1,12 @@
 """Read the students from a table: the instructor's own, or a course system's export."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from tutor.classroom.grading.students import Roster, Student, key, name_keys, words
-from tutor.classroom.grading.tables import Row, Table, TableReader
+from tutor.classroom.grading.tables import Row, Table, TableReader, tidy
 from tutor.errors import TutorError
 from tutor.text import count, printable
 
@@ -68,8 +69,25 @@ def read_roster(path: Path, reader: TableReader, chosen: Chosen | None = None) -
             listed.setdefault((key(one.id) or frozenset(one.ids) or row.line, key(one.name)), one)
     if not listed:
         raise TutorError(f"{table.name} lists no students. Put one in each row, below the header.")
+    _tell_namesakes_apart(listed.values(), {f"line {row.line}": row for row in rows}, columns)
     reader.say(f"{table.name}: {count(len(listed), 'student')}; {_describe(table, columns)}.")
     return Roster(listed.values())
+
+
+def _tell_namesakes_apart(
+    students: Iterable[Student], rows: dict[str, Row], columns: Columns
+) -> None:
+    """By the rest of their rows if that differs, since a line's number changes with the roster."""
+    namesakes = defaultdict(list)
+    for one in students:
+        namesakes[one.name.casefold()].append(one)
+    for group in (group for group in namesakes.values() if len(group) > 1):
+        cells = (enumerate(rows[one.origin].texts) for one in group)
+        rests = [tidy(" ".join(t for at, t in row if at not in columns["name"])) for row in cells]
+        if len(set(rests) - {""}) == len(group):
+            for one, rest in zip(group, rests, strict=True):
+                one.names.add(key(f"{one.name} {one.origin}"))  # version 1 of our files has this
+                one.origin = rest
 
 
 def is_header(cell: str) -> bool:
@@ -164,9 +182,8 @@ def student_in(row: Row, columns: Columns, system: str) -> Student | None:
     parts, ids, logins = cells("name", ("", "-")), cells("id"), cells("login")  # NA is a surname
     name = " ".join(parts)
     if len(parts) == 2 and _EAST_ASIAN.fullmatch("".join(parts)):
-        name = "".join(
-            parts[::-1] if columns["name"][0] in columns["first"] + columns["half"] else parts
-        )
+        is_given_first = columns["name"][0] in columns["first"] + columns["half"]
+        name = "".join(reversed(parts) if is_given_first else parts)
     student = Student(name or next(iter(logins + ids), ""), origin=f"line {row.line}")
     if not student.name or key(name) in _NOT_PEOPLE or (system, name) == ("Canvas", "Test Student"):
         return None

@@ -59,9 +59,8 @@ class Student:
 
 
 class Roster:
-    def __init__(self, students: Iterable[Student], is_given: bool = True) -> None:
+    def __init__(self, students: Iterable[Student]) -> None:
         self.students = list(students)
-        self.is_given = is_given  # False for one that was made from the hand-ins
         self._index: dict[tuple[str, str], list[Student]] = defaultdict(list)
         names = Counter(one.name.casefold() for one in self.students)
         ids = Counter((one.name.casefold(), one.id) for one in self.students)

@@ -139,11 +139,8 @@ def unquoted(text: str) -> str:
 def number_in(text: str) -> float | None:
     """The last comma or point is the decimal one, as in Canvas: `1.5`, `1,5` or `1,000.5`."""
     text = re.sub(r"[.,](?=\d{3}[.,])", "", unicodedata.normalize("NFKC", text))
-    return (
-        float(text.replace(",", "."))
-        if re.fullmatch(r"-?\d*[.,]?\d+([eE][-+]?\d\d?)?", text)
-        else None
-    )
+    is_number = re.fullmatch(r"-?\d*[.,]?\d+([eE][-+]?\d\d?)?", text)
+    return float(text.replace(",", ".")) if is_number else None
 
 
 def csv_text(rows: Iterable[Iterable[str]]) -> str:

@@ -1,6 +1,7 @@
 """The base of a rubric's models, the types of their keys, and the message for a mistake."""
 
 import difflib
+import inspect
 import math
 from collections.abc import Collection
 from typing import Annotated, Any, ClassVar, Self, TypeVar
@@ -140,7 +141,9 @@ class Model(BaseModel):
 
     @classmethod
     def known_keys(cls) -> list[str]:
-        fields = cls.model_fields.items()
+        """Its own come first, and then those that it inherits."""
+        own = inspect.get_annotations(cls)
+        fields = sorted(cls.model_fields.items(), key=lambda field: field[0] not in own)
         return [field.alias or name for name, field in fields if not field.exclude]
 
     @model_validator(mode="before")

@@ -156,3 +156,21 @@ def test_a_mark_for_nothing_waits_when_a_hand_in_comes(tmp_path):
         "waits to be confirmed"
         in graded(folder, out, BY_HAND, roster="One\nTwo\n")["Two"]["problem"]
     )
+
+
+def test_a_student_called_na_gets_a_mark(tmp_path):
+    folder, out = lay_out(tmp_path / "class", {"NA.zip": None}), tmp_path / "out"
+    graded(folder, out, BY_HAND)
+    edit(out / "grades-by-hand.csv", "points", "1", check="essay: style")
+    assert graded(folder, out, BY_HAND)["NA"]["score"] == "4"
+
+
+def test_a_mark_whose_hand_in_is_gone_is_told_of_and_comes_back(tmp_path):
+    folder, out = lay_out(tmp_path / "class", {"a.zip": None, "b.zip": None}), tmp_path / "out"
+    graded(folder, out, BY_HAND, roster="a\nb\n")
+    edit(out / "grades-by-hand.csv", "points", "1", student="b", check="essay: style")
+    (folder / "b.zip").rename(tmp_path / "b.zip")
+    grades, _, said = run_grading(folder, out, BY_HAND, roster="a\nb\n")
+    assert (grades["score"], "there is no hand-in of b now" in said) == ([3, 0], True)
+    (tmp_path / "b.zip").rename(folder / "b.zip")
+    assert graded(folder, out, BY_HAND, roster="a\nb\n")["b"]["score"] == "4"

@@ -104,6 +104,8 @@ def test_without_a_roster_an_email_may_be_from_an_account(tmp_path):
     files = dict.fromkeys(["onestudent_11_51_a.zip", "Student One.zip"])
     folder, out = lay_out(tmp_path / "class", files), tmp_path / "out"
     assert "same student as onestudent?" in graded(folder, out)["Student One"]["problem"]
+    edit(out / "grades-matching.csv", "student", "Student One", hand_in="Student One.zip")
+    assert [row["problem"] for row in graded(folder, out).values()] == ["", ""]
     edit(out / "grades-matching.csv", "student", "onestudent", hand_in="Student One.zip")
     assert list(graded(folder, out)) == ["onestudent"]
 
@@ -116,3 +118,13 @@ def test_the_class_page_shows_lateness_and_leaves_strangers_out_of_the_mean(tmp_
     assert "Graded 2 submissions: mean 2.0 of 3" in said
     assert "Their mean is 2.0" in page
     assert "says the course system: One. No points" in page
+
+
+@pytest.mark.parametrize(("hours_later", "complains"), [(-5, True), (5, False)])
+def test_a_zip_with_less_work_must_be_later_than_the_broken_one(tmp_path, hours_later, complains):
+    write_events(tmp_path / "own/logs/9.10", scalars("answer", [63]))
+    part = zipped(files_of(tmp_path / "own") | {"tutor-hand-in.json": '{"version": 1}'})
+    folder = lay_out(tmp_path / "class", {"one_1_51_a.zip": BROKEN, "One.zip": part})
+    saved = (folder / "One.zip").stat().st_mtime + 3600 * hours_later
+    os.utime(folder / "One.zip", (saved, saved))
+    assert ("broken" in graded(folder, tmp_path, roster="One\n")["One"]["problem"]) == complains

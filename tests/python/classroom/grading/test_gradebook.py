@@ -96,14 +96,16 @@ def test_canvas_with_semicolons_split_names_and_a_roster_of_groups(tmp_path):
         "    Points Possible;;;;;;1,50\nOne;Student;1;20270001;a;A;\nTwo;Student;2;20270002;b;A;\n"
         "Two;Student;3;20270003;c;A;\n"
     )
-    roster = "name,id,group\nFirst,20270001,Red\nStudent Two,20270003,Red\nStudent Two,20270002,\n"
+    roster = (
+        "name,id,group\nNick One,20270001,Red\nStudent Two,20270003,Red\nStudent Two,20270002,\n"
+    )
     lay_out(tmp_path / "class", {"red_1_51_a.zip": None})
     run_grading(tmp_path / "class", tmp_path, gradebook=export, roster=roster)
     assert canvas_import(tmp_path / "grades-canvas.csv") == {
         "9": {"1": "1.50", "2": "", "3": "1.50"}
     }
     (page,) = canvas_comments(tmp_path / "grades-canvas-feedback.zip").values()
-    assert not re.search("First|Two", page)  # Canvas shows it to the whole group
+    assert not re.search("One|Two", page)  # Canvas shows it to the whole group
 
 
 def test_a_score_in_doubt_waits_for_the_answer(tmp_path):
@@ -258,3 +260,12 @@ def test_two_anonymous_uploads_that_name_one_student_get_no_page(tmp_path):
 def test_points_that_are_no_number_are_refused(download, tmp_path):
     with pytest.raises(TutorError, match="line 3: the points are '#REF!'"):
         run_grading(download, tmp_path / "out", gradebook=CANVAS.replace("6.00", "#REF!"))
+
+
+@pytest.mark.parametrize("roster", ["Visitor,007\n", "Student Five,007\nStudent One,011\n"])
+def test_an_id_alone_does_not_join_the_roster_to_the_gradebook(tmp_path, roster):
+    folder = lay_out(tmp_path / "class", dict.fromkeys(["Visitor.zip", "Student Five.zip"]))
+    said = run_grading(folder, tmp_path, roster=f"name,id\n{roster}", gradebook=CANVAS)[2]
+    assert "The gradebook's One, Student has the id of the roster's" in said
+    before = canvas_import(tmp_path / "gradebook.csv")
+    assert canvas_import(tmp_path / "grades-canvas.csv") == before

@@ -43,7 +43,7 @@ def test_course_systems_without_a_roster(check):
             "onestudent_1001_5002_lesson_3_2027_notes.ipynb": "onestudent (1001)",
             "onestudent_2_5003_lesson-3-1.zip": "onestudent (2)",
             "twostudent_LATE_1003_5004_lesson-3.zip": "twostudent",
-            "Student Two-lesson-3.zip": "Student Two",
+            "Student Two-lesson-3.zip": "Student Two?",
             "छात्रएक_1004_text.html": "छात्रएक",
             "LATE_anon_x7Kq2_5006_lesson-3.zip": "anon_x7Kq2",
             "Студент Два_12_assignsubmission_file/": "Студент Два",

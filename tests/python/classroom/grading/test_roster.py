@@ -70,6 +70,7 @@ def test_the_columns_are_named_and_can_be_chosen(tmp_path, snapshot):
 def test_namesakes_stay_apart(tmp_path):
     assert read(tmp_path, "name,id\nX,1.0\nX,2.0\n")[0] == ["X (1)", "X (2)"]
     assert read(tmp_path, "name,id\nX,1\nX,2\nY,3\n")[0] == ["X (1)", "X (2)", "Y"]
+    assert read(tmp_path, "name,day\nX,Mon\nX,Tue\n")[0] == ["X (Mon)", "X (Tue)"]
     assert read(tmp_path, "name\nX\nX\n")[0] == ["X (line 2)", "X (line 3)"]
 
 
