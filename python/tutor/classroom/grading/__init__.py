@@ -7,4 +7,6 @@ grade.py runs five steps, and each has a file of its name:
     mark      judges the logs of one hand-in, and reads its answers
     combine   makes one grade of a student's attempts
     export    writes the table, the pages and the gradebook
+
+To check whose mark it is, read hand_ins.py, collect.py, identify.py and corrections.py.
 """

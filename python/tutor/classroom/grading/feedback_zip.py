@@ -18,7 +18,7 @@ Page = Callable[[Grade, bool], str]  # takes the grade, and whether the page mus
 
 def feedback_zip(book: Gradebook, grades: list[Grade], page: Page) -> tuple[bytes, list[Grade]]:
     """The zip, and the grades of those whom it cannot reach."""
-    by_group = book.system == "Moodle" and (book.has_groups or _has_only_groups(grades))
+    by_group = book.system == "Moodle" and (book.has_groups or _has_only_groups(book, grades))
     readers = defaultdict(list)
     for grade in grades:
         if grade.matches and grade.is_matched:
@@ -51,10 +51,12 @@ def _moodle_entries(grade: Grade) -> set[Account]:
     return {Account("Moodle", a.name, a.id) for a in accounts if a and a.system == "Moodle"}
 
 
-def _has_only_groups(grades: list[Grade]) -> bool:
-    """The worksheet's word for a group may be unknown. Then no entry has its student's name."""
-    pairs = [(entry, grade.student) for grade in grades for entry in _moodle_entries(grade)]
-    return bool(pairs) and not any(one.is_called(entry.name) for entry, one in pairs)
+def _has_only_groups(book: Gradebook, grades: list[Grade]) -> bool:
+    """The worksheet's word for a group may be unknown. Then no entry is a participant's own."""
+    listed = {one.accounts.get("Moodle"): one for one in book.students.values()}
+    entries = [entry for grade in grades for entry in _moodle_entries(grade)]
+    own = [one for one in entries if one.id in listed and listed[one.id].is_called(one.name)]
+    return bool(entries) and not own
 
 
 def _canvas_name(grade: Grade) -> str:

@@ -236,7 +236,7 @@ def test_a_large_export_is_read(download, tmp_path):
 
 
 def test_moodle_gives_a_corrected_hand_ins_page_to_its_student(tmp_path):
-    files = {"One_1_assignsubmission_file/": None, "Three_3_assignsubmission_file/": None}
+    files = {"One_1_assignsubmission_file/": None, "Three.zip": None}
     moodle_pages(tmp_path, files, False)
     edit(tmp_path / "grades-matching.csv", "student", "Two", hand_in="One_1_assignsubmission_file")
     assert moodle_pages(tmp_path, {}, False) == ["Three_3", "Two_2"]
