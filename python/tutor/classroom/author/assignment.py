@@ -40,10 +40,7 @@ class Assignment:
     @property
     def folders(self) -> dict[str, str]:
         """Each exercise's folder under logs/."""
-        return {
-            name: exercise.folder if exercise.names_folder else name
-            for name, exercise in self.rubric.exercises.items()
-        }
+        return {name: exercise.built_folder for name, exercise in self.rubric.exercises.items()}
 
     @property
     def log_dirs(self) -> dict[str, str]:

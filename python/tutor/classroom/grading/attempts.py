@@ -18,10 +18,6 @@ class Attempt(NamedTuple):
         return "/".join([*self.hand_in.parts[:-1], self.marks.path or self.hand_in.name])
 
     @property
-    def order(self) -> int:
-        return self.hand_in.account.number if self.hand_in.account else 0
-
-    @property
     def saved(self) -> float:
         return self.hand_in.saved.get(self.marks.path) or self.hand_in.saved[""]
 
@@ -44,7 +40,7 @@ def latest_first(attempts: list[Attempt]) -> list[Attempt]:
 
     def clocks(attempt: Attempt) -> list[float]:
         written = max((log.written for log in attempt.marks.logs.values()), default=0)
-        return [attempt.order, attempt.marks.packed_at, written, attempt.saved]
+        return [attempt.hand_in.order, attempt.marks.packed_at, written, attempt.saved]
 
     shared = [all(times) for times in zip(*map(clocks, attempts), strict=True)]
     return sorted(attempts, key=lambda one: list(compress(clocks(one), shared)), reverse=True)
@@ -78,4 +74,4 @@ def _is_later(one: Attempt, other: Attempt, by: float = 0) -> bool:
     if not ours or one.hand_in is other.hand_in:
         return one.saved > other.saved + by
     is_same_system = theirs is not None and ours.system == theirs.system
-    return is_same_system and (one.order, one.saved) > (other.order, other.saved)
+    return is_same_system and (one.hand_in.order, one.saved) > (other.hand_in.order, other.saved)

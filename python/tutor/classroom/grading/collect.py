@@ -116,6 +116,7 @@ class Collector:
         by_pattern = self._by_pattern(item, parts)
         account = None if by_pattern else account_in(item.name)
         manifests = [read_manifest(one.text) for _, one in item.walk() if one.name == MANIFEST]
+        event_files = _event_files(item)
         return HandIn(
             parts,
             item.address,
@@ -124,12 +125,12 @@ class Collector:
             account=account,
             declared=[by_pattern, *manifests] if by_pattern else manifests,
             inner_labels=[self._label(one) for one in item.children.values() if _event_files(one)],
-            event_files=list(_event_files(item)),
+            event_files=list(event_files),
             saved=_times(item),
             is_folder=item.kind == "folder",
             is_work=bool(account) or _is_work(item),
             is_stray=is_stray,
-            has_exercise_twice=self._has_exercise_twice(item),
+            has_exercise_twice=self._has_exercise_twice(event_files),
         )
 
     def _label(self, item: Item) -> str:
@@ -148,10 +149,10 @@ class Collector:
     def _is_log(self, name: str) -> bool:
         return "tfevents" in name or name in _LOG_FOLDERS or name in self.exercise_folders
 
-    def _has_exercise_twice(self, item: Item) -> bool:
+    def _has_exercise_twice(self, event_files: dict[Parts, Item]) -> bool:
         """Where the exercises have no folders, the start of a log stands in for one."""
         logs: dict[str, dict[Parts, set[int]]] = defaultdict(lambda: defaultdict(set))
-        for path, file in _event_files(item).items():
+        for path, file in event_files.items():
             starts = [at for at, name in enumerate(path) if name in self.exercise_folders]
             starts += [at for at, name in enumerate(path) if name in _LOG_FOLDERS]
             if starts:
@@ -214,12 +215,8 @@ def _is_work(item: Item) -> bool:
 
 def _without_repeats(found: list[HandIn]) -> list[HandIn]:
     """An account's upload counts once, in however many downloads it is. It was late if all were."""
-
-    def order(one: HandIn) -> tuple[int, float]:
-        return one.account.number if one.account else 0, one.saved[""]
-
     kept: dict[object, HandIn] = {}
-    for one in sorted(found, key=order):
+    for one in sorted(found, key=lambda one: (one.order, one.saved[""])):
         earlier = kept.get(one.digest)
         if one.account and earlier and earlier.account and not earlier.account.late:
             one.account = one.account._replace(late="")

@@ -22,6 +22,10 @@ _TICKS = (1, 0.1, 1 / 64, 0.01, 0.001)  # of coarse clocks; 1/64 is that of Wind
 _JITTER = 0.02  # the share by which an honest gap differs from run to run, at the least
 _CHANCE = 1e-10  # a class of 200 has about 100,000 pairs of files
 
+Holders = dict[str, dict[Student, str]]  # by digest: who has that file, and under which path
+Partners = Mapping[Student, Collection[Student]]  # who hands in with a student, and that student
+Flags = Iterator[tuple[Student, str]]
+
 
 class Trace(NamedTuple):
     """What makes one event file unlike any other."""
@@ -80,19 +84,20 @@ def _is_telling(gaps: list[float]) -> bool:
     return math.prod(min(0.5, 1 / (_JITTER * size)) for size in sizes) < _CHANCE
 
 
-def copy_flags(
-    attempts: Mapping[Student, list[list[Trace]]], partners: Mapping[Student, Collection[Student]]
-) -> Iterator[tuple[Student, str]]:
-    """`partners` are those who hand in together with a student, and that student too."""
-    holders: dict[str, dict[Student, str]] = defaultdict(dict)  # by digest: each one's path
+def copy_flags(attempts: Mapping[Student, list[list[Trace]]], partners: Partners) -> Flags:
+    holders: Holders = defaultdict(dict)
     traces = []
     for student, own in attempts.items():
         wholes = [as_one(files) for files in own if len(files) > 1]
         for trace in [*(trace for files in own for trace in files), *wholes]:
             holders[trace.digest][student] = trace.path
             traces.append(trace)
+    yield from _shared_files(holders, partners)
+    yield from _shifted_files(traces, holders, partners)
 
-    # A file that the whole class has must not cost a comparison of each pair.
+
+def _shared_files(holders: Holders, partners: Partners) -> Flags:
+    """A file that the whole class has must not cost a comparison of each pair."""
     by_holders = defaultdict(list)
     for paths in holders.values():
         if len(paths) > 1 and any(paths.values()):
@@ -107,6 +112,8 @@ def copy_flags(
                 where = _runs(paths[student] for paths in files)
                 yield student, f"Shares {count(len(files), 'event file')} with {names}{where}."
 
+
+def _shifted_files(traces: list[Trace], holders: Holders, partners: Partners) -> Flags:
     shifted: dict[Student, dict[Student, set[str]]] = defaultdict(lambda: defaultdict(set))
     for pair in shifted_copies(traces):
         for ours, theirs in (pair, pair[::-1]):

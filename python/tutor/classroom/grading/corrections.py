@@ -53,17 +53,16 @@ class MatchingFile:
     def _find_rows(self, hand_ins: list[HandIn]) -> dict[HandIn, Row]:
         """A row is known by its content. One that has none yet is known by its path."""
         index: dict[tuple[str, str], list[Row]] = defaultdict(list)
+        by_content = defaultdict(list)
         for row in self.sheet.rows:
             content, path = self.sheet.get(row, "content"), self.sheet.get(row, "hand_in")
             index[content, _place(path)].append(row)
+            by_content[content].append(row)
         found = {}
         for one in hand_ins:
             place = _place(as_read(one.path))
             if rows := index.pop((one.digest, place), []) + index.pop(("", place), []):
                 found[one] = self._one_of(rows)
-        by_content = defaultdict(list)
-        for row in self.sheet.rows:
-            by_content[self.sheet.get(row, "content")].append(row)
         in_place = set(found.values())
         taken = set(in_place)
         for one in hand_ins:
@@ -104,11 +103,12 @@ class MatchingFile:
         students = []
         for text in [said] if roster.called(said) else filter(None, re.split(r" *[+;] *", said)):
             fits = roster.called(text)
-            near = listing((one.label for one in fits or roster.near(text)), 4)
             if len(fits) > 1:
+                near = listing((one.label for one in fits), 4)
                 fail(row, f"'{text}' fits several students. Write one of these: {near}.")
             fits = fits or roster.in_group(text)
             if not (fits or may_add):
+                near = listing((one.label for one in roster.near(text)), 4)
                 advice = (
                     f"Write a name or an id from the roster, or {SKIP} to leave the hand-in out."
                 )

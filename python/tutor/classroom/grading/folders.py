@@ -6,7 +6,7 @@ from pathlib import Path
 from tutor.classroom.grading.hand_ins import HandIn
 from tutor.classroom.grading.tree import Parts
 from tutor.classroom.lessons.source import read_lesson
-from tutor.classroom.rubric.reading import WHOLE, Rubric
+from tutor.classroom.rubric.reading import Rubric
 from tutor.errors import TutorError
 from tutor.text import listing, printable
 
@@ -41,10 +41,10 @@ def exercise_folders(rubric: Rubric, hand_ins: Collection[HandIn] = ()) -> Folde
     """
     judged = [exercise for exercise in rubric.exercises.values() if exercise.checks]
     stated = {exercise.name: exercise.folder for exercise in judged}
-    left_open = [one.name for one in judged if one.folder == WHOLE and not one.names_folder]
+    built = {exercise.name: exercise.built_folder for exercise in judged}
+    left_open = [name for name in stated if stated[name] != built[name]]
     if not left_open:
         return stated
-    built = stated | {name: name for name in left_open}
     if _has_source(rubric):
         return built
     seen: set[str] = set()

@@ -169,7 +169,7 @@ def _collect(
     outputs: Outputs,
 ) -> list[HandIn]:
     pattern = None if options.pattern is None else Pattern(one_text(options.pattern, "pattern"))
-    folders = [one.folder if one.names_folder else one.name for one in rubric.exercises.values()]
+    folders = [exercise.built_folder for exercise in rubric.exercises.values()]
     collector = Collector(
         assignment=Path(rubric.file).stem,
         exercise_folders={folder.removeprefix("logs/").partition("/")[0] for folder in folders},

@@ -41,7 +41,7 @@ class Gradebook:
                 "this is neither Canvas's gradebook export nor Moodle's grading worksheet with "
                 "points. Download one of those. For a list of students, use the option roster.",
             )
-        self._columns = find_columns(table, {})
+        self._columns = find_columns(table, self.system, {})
         self._header = list(table.header.cells)
         found = ((row, student_in(row, self._columns, self.system)) for row in table.rows)
         self.students = {row: student for row, student in found if student}

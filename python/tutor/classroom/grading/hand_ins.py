@@ -34,10 +34,6 @@ class Account(NamedTuple):
     upload: str = ""  # what the student called the file
     late: str = ""
 
-    @property
-    def number(self) -> int:
-        return int(self.order.replace("-", "") or 0)
-
 
 class Declared(NamedTuple):
     """What the student told `hand_in()`, or what the instructor's pattern finds."""
@@ -73,6 +69,11 @@ class HandIn:
     @property
     def name(self) -> str:
         return self.parts[-1]
+
+    @property
+    def order(self) -> int:
+        """Among an account's uploads, or 0 if the course system gives none."""
+        return int(self.account.order.replace("-", "") or 0) if self.account else 0
 
 
 def account_in(name: str) -> Account | None:

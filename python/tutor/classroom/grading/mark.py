@@ -109,21 +109,26 @@ class Marker:
         for notebook in notebooks[:MOST_NOTEBOOKS]:
             for name, text in answers.answers_in(notebook).items():
                 marks.answers.setdefault(name, []).append(Answer(copy.shown(notebook), text))
+        for folder, found in self._places(root, files, runs, marks.is_packed).items():
+            marks.logs[folder] = self._choose({p: self._mark_log(folder, p, copy) for p in found})
+        return marks
 
+    def _places(
+        self, root: Path, files: list[Path], runs: list[Path], is_packed: bool
+    ) -> dict[str, set[Path]]:
+        """Where each judged folder lies in an attempt."""
         places: dict[str, set[Path]] = defaultdict(set)
-        top = root if marks.is_packed else root.parent  # a zip may have an exercise's name
+        top = root if is_packed else root.parent  # a zip may have an exercise's name
         judged = set(self.folders.values())
         folders = judged | {exercise.folder for exercise in self.rubric.exercises.values()}
         for file in files:
-            lies_in = places_of(file.relative_to(top).parts, folders, marks.is_packed)
+            lies_in = places_of(file.relative_to(top).parts, folders, is_packed)
             for folder in judged.intersection(lies_in):
                 places[folder].add(top.joinpath(*lies_in[folder]))
-        if runs and WHOLE in self.folders.values():
+        if runs and WHOLE in judged:
             # A plain log begins in the folder that holds all runs, or in one that holds some.
             places[WHOLE] = {Path(os.path.commonpath(runs))} | {r.parent for r in runs if r != root}
-        for folder, found in places.items():
-            marks.logs[folder] = self._choose({p: self._mark_log(folder, p, copy) for p in found})
-        return marks
+        return places
 
     def _choose(self, tries: dict[Path, LogMarks]) -> LogMarks:
         """The work may be there twice, as in R and in Python."""

@@ -62,7 +62,7 @@ def read_roster(path: Path, reader: TableReader, chosen: Chosen | None = None) -
     if is_list or len(table.header.cells) == 1:
         # With one column, Excel and people leave the comma in "Last, First" unquoted.
         rows = [Row(row.line, [", ".join(filter(None, row.texts))]) for row in rows]
-    columns = find_columns(table, {"name": ["1"]} if is_list else own)
+    columns = find_columns(table, system, {"name": ["1"]} if is_list else own)
     listed: dict[object, Student] = {}
     for row in rows:
         if one := student_in(row, columns, system):  # the same student may stand in two sections
@@ -70,7 +70,8 @@ def read_roster(path: Path, reader: TableReader, chosen: Chosen | None = None) -
     if not listed:
         raise TutorError(f"{table.name} lists no students. Put one in each row, below the header.")
     _tell_namesakes_apart(listed.values(), {f"line {row.line}": row for row in rows}, columns)
-    reader.say(f"{table.name}: {count(len(listed), 'student')}; {_describe(table, columns)}.")
+    taken = _describe(table, system, columns)
+    reader.say(f"{table.name}: {count(len(listed), 'student')}; {taken}.")
     return Roster(listed.values())
 
 
@@ -118,19 +119,15 @@ def maximum_column(table: Table) -> int | None:
     return None
 
 
-def find_columns(table: Table, chosen: Mapping[str, list[str]]) -> Columns:
+def find_columns(table: Table, system: str, chosen: Mapping[str, list[str]]) -> Columns:
     keys = [key(cell) for cell in table.header.texts]
     columns: Columns = {role: [] for role in _HEADERS}
     for header, role in _ROLE_OF.items():
         columns[role] += [column for column, text in enumerate(keys) if text == header]
-    for column in (at for at, text in enumerate(keys) if text and text not in _ROLE_OF):
-        values = [value for row in table.rows if (value := row.get(column))]
-        are_emails = all(re.fullmatch(r"\S+@\S+", value) for value in values)
-        if values and are_emails and len(set(values)) == len(values):
-            columns["login"].append(column)
-    columns["login"] += columns["github"]
+    unknown = [at for at, text in enumerate(keys) if text and text not in _ROLE_OF]
+    columns["login"] += [at for at in unknown if _holds_own_emails(table, at)] + columns["github"]
     columns["name"] = _name_columns(columns)
-    if system_of(table) == "Moodle":
+    if system == "Moodle":
         columns["id"] = [0, *(column for column in columns["id"] if column)]
         second = [row.get(1) for row in table.rows]  # the status, if Moodle hides the names
         if (
@@ -146,6 +143,12 @@ def find_columns(table: Table, chosen: Mapping[str, list[str]]) -> Columns:
     if not (columns["name"] or columns["id"] or columns["login"]):
         table.fail(table.header, f"cannot tell which column has the names. {_HOW}")
     return columns
+
+
+def _holds_own_emails(table: Table, column: int) -> bool:
+    values = [value for row in table.rows if (value := row.get(column))]
+    are_emails = all(re.fullmatch(r"\S+@\S+", value) for value in values)
+    return bool(values) and are_emails and len(set(values)) == len(values)
 
 
 def _name_columns(found: Columns) -> list[int]:
@@ -203,7 +206,7 @@ def student_in(row: Row, columns: Columns, system: str) -> Student | None:
     return student
 
 
-def _describe(table: Table, columns: Columns) -> str:
+def _describe(table: Table, system: str, columns: Columns) -> str:
     """Such as `name from 'Vorname' + 'Name'; not used: 'Room'`."""
 
     def titles(which: list[int]) -> list[str]:
@@ -218,7 +221,7 @@ def _describe(table: Table, columns: Columns) -> str:
             parts.append(f"{role} from {joint.join(titles(columns[role]))}")
     used = {column for role in (*ROLES, "middle") for column in columns[role]}
     unused = [at for at, cell in enumerate(table.header.texts) if cell and at not in used]
-    if unused and not system_of(table):
+    if unused and not system:
         parts.append(f"not used: {', '.join(titles(unused[:8]))}")
     if not table.has_header:
         parts.append("no header, so line 1 is a student")

@@ -104,6 +104,11 @@ class Exercise(Model):
         return self.stated_folder or (self.name if NUMBERED.fullmatch(self.name) else WHOLE)
 
     @property
+    def built_folder(self) -> str:
+        """Its folder in the rubric that `tutor assign` builds."""
+        return self.stated_folder or self.name
+
+    @property
     def names_folder(self) -> bool:
         return self.stated_folder is not None
 

@@ -27,7 +27,7 @@ def main(root: Path) -> None:
     if by_hand := sum(c.worth or 0 for e in rubric.exercises.values() for c in e.by_hand.values()):
         notes.append(f"Points that your instructor can add by hand: {by_hand:g}.")
     results = {
-        "score": round(sum(result.score for result in grade.results.values()), 6),
+        "score": grade.score,
         "output": "\n".join(notes),
         "tests": [test | {"number": str(number)} for number, test in enumerate(tests, 1)],
     }
