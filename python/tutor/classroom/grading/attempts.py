@@ -62,16 +62,16 @@ def replaces(good: Attempt, broken: Attempt, marker: Marker) -> bool:
     """Whether it ends the complaint. One that lacks an exercise must be known to be later."""
     if good.marks.unread:
         return False
-    came_together = good.marks.is_packed and good.hand_in is broken.hand_in
-    if came_together or good.marks.logs.keys() == set(marker.folders.values()):
-        return not _is_later(broken, good, by=SAME_TIME)
+    holds_it = good.marks.is_packed and broken.name.startswith(f"{good.name}/")  # as its data
+    if holds_it or good.marks.logs.keys() == set(marker.folders.values()):
+        return not _is_later(broken, good)
     return good.marks.is_packed and _is_later(good, broken)
 
 
-def _is_later(one: Attempt, other: Attempt, by: float = 0) -> bool:
+def _is_later(one: Attempt, other: Attempt) -> bool:
     """Whether that is known. A download may be much later than the uploads in it."""
     ours, theirs = one.hand_in.account, other.hand_in.account
     if not ours or one.hand_in is other.hand_in:
-        return one.saved > other.saved + by
+        return one.saved > other.saved + SAME_TIME
     is_same_system = theirs is not None and ours.system == theirs.system
     return is_same_system and (one.hand_in.order, one.saved) > (other.hand_in.order, other.saved)

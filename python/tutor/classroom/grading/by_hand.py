@@ -61,10 +61,11 @@ class HandFile:
     @property
     def notes(self) -> list[str]:
         told = (
-            f"{self.sheet.table.name}, line {row.line} is kept but not used: {why}."
+            f"{self.sheet.table.name}: the row for {self.sheet.get(row, 'student')} and "
+            f"'{self.sheet.get(row, 'check')}' is kept but not used: {why}."
             for row, why in self.unused.items()
         )
-        return first_few(told, MOST_NOTES, "So are {} more lines.")
+        return first_few(told, MOST_NOTES, "So are {} more rows.")
 
     def apply(self, grades: list[Grade], earlier_page: Path) -> None:
         """Adds the marks that still hold to the grades, and saves the file."""
@@ -86,10 +87,10 @@ class HandFile:
         sheet.set(row, student=student.label, id=student.id, check=check.title)
         answer, text = _digest(grade, check.exercise), sheet.get(row, "points")
         if not grade.matches:
-            if sheet.get(row, "answer") not in ("", answer):
+            if sheet.get(row, "answer") not in ("", _UNKNOWN, answer):
                 self.unused[row] = f"there is no hand-in of {student.label} now"
                 return
-            sheet.set(row, answer=answer)
+            sheet.set(row, answer=sheet.get(row, "answer") or answer)  # a new row is for no work
         sheet.set(row, confirm=self._reason_to_wait(row, answer, check) if text else "")
         sheet.set(row, answer=answer, out_of=f"{check.worth:g}")
         if sheet.get(row, "confirm"):

@@ -57,7 +57,8 @@ class MatchingFile:
         for row in self.sheet.rows:
             content, path = self.sheet.get(row, "content"), self.sheet.get(row, "hand_in")
             index[content, _place(path)].append(row)
-            by_content[content].append(row)
+            if path not in self.opened:  # a section goes by its path
+                by_content[content].append(row)
         found = {}
         for one in hand_ins:
             place = _place(as_read(one.path))

@@ -53,9 +53,10 @@ def _moodle_entries(grade: Grade) -> set[Account]:
 
 def _has_only_groups(book: Gradebook, grades: list[Grade]) -> bool:
     """The worksheet's word for a group may be unknown. Then no entry is a participant's own."""
-    listed = {one.accounts.get("Moodle"): one for one in book.students.values()}
+    names = {name for one in book.students.values() for name in one.names}
     entries = [entry for grade in grades for entry in _moodle_entries(grade)]
-    own = [one for one in entries if one.id in listed and listed[one.id].is_called(one.name)]
+    hidden = {key(one.name) for one in book.students.values() if not one.names}
+    own = [e for e in entries if key(e.name) in names or key(f"{e.name} {e.id}") in hidden]
     return bool(entries) and not own
 
 
@@ -83,11 +84,15 @@ def _moodle_name(grade: Grade, by_group: bool) -> str:
     """In a group assignment, Moodle reads the number as a group's. Only the download has those."""
     name, number = grade.student.name, grade.student.accounts.get("Moodle")
     if by_group:
-        team = key(grade.student.team)
-        entries = [entry for entry in _moodle_entries(grade) if team in key(entry.name)]
+        entries = [entry for entry in _moodle_entries(grade) if _is_of(grade.student.team, entry)]
         name, number = entries[0][1:3] if len(entries) == 1 else ("", "")
     name = re.sub(r'[\x00-\x1f_<>:"/\\|?*]', " ", name).strip(" .~") or "student"
     return f"{name}_{number}_assignsubmission_file/feedback.html" if number else ""
+
+
+def _is_of(team: str, entry: Account) -> bool:
+    """An older Moodle has an entry for each member, called GROUP-MEMBER."""
+    return not team or key(team) == key(entry.name) or entry.name.startswith(f"{team}-")
 
 
 def _zipped(files: dict[str, bytes]) -> bytes:

@@ -178,11 +178,11 @@ class Gradebook:
 
 
 def _names_agree(entry: Student, student: Student, roster: Roster) -> bool:
-    """A nickname is no fault if a word of the name is the same, and the name is nobody else's."""
+    """One of the two may lack a middle name, if the name is nobody else's."""
     if not (entry.names and student.names) or entry.names & student.names:
         return True
-    is_anothers = any(map(roster.with_name, entry.names))
-    return not is_anothers and not set(words(entry.name)).isdisjoint(words(student.name))
+    ours, theirs = set(words(entry.name)), set(words(student.name))
+    return (ours <= theirs or theirs <= ours) and not any(map(roster.with_name, entry.names))
 
 
 def _why_unsettled(grade: Grade) -> str:

@@ -110,7 +110,7 @@ def _unmatched(hand_in: HandIn, roster: Roster, clues: list[Clue], whole: list[C
     texts = [declared.name for declared in hand_in.declared if declared.name]
     texts.append(account.name if account else hand_in.label)
     if group := next(filter(None, map(roster.in_group, texts)), None):
-        if hand_in.is_folder or hand_in.has_exercise_twice or _contradicting(group, clues):
+        if hand_in.is_folder or hand_in.has_exercise_twice or clues:
             return _ask(hand_in, "It has a group's name, but may not be all its members'.", group)
         return Match(hand_in, group, "its group's name")
     near = _everyone(clues) or [student for text in texts for student in roster.near(text)]

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from tutor.classroom.grading.students import Roster, Student, key, name_keys, words
-from tutor.classroom.grading.tables import Row, Table, TableReader, tidy
+from tutor.classroom.grading.tables import Row, Table, TableReader
 from tutor.errors import TutorError
 from tutor.text import count, printable
 
@@ -69,26 +69,21 @@ def read_roster(path: Path, reader: TableReader, chosen: Chosen | None = None) -
             listed.setdefault((key(one.id) or frozenset(one.ids) or row.line, key(one.name)), one)
     if not listed:
         raise TutorError(f"{table.name} lists no students. Put one in each row, below the header.")
-    _tell_namesakes_apart(listed.values(), {f"line {row.line}": row for row in rows}, columns)
+    _number_namesakes(listed.values())
     taken = _describe(table, system, columns)
     reader.say(f"{table.name}: {count(len(listed), 'student')}; {taken}.")
     return Roster(listed.values())
 
 
-def _tell_namesakes_apart(
-    students: Iterable[Student], rows: dict[str, Row], columns: Columns
-) -> None:
-    """By the rest of their rows if that differs, since a line's number changes with the roster."""
+def _number_namesakes(students: Iterable[Student]) -> None:
+    """A line's number would pass to the other one when the roster gains a row."""
     namesakes = defaultdict(list)
     for one in students:
         namesakes[one.name.casefold()].append(one)
     for group in (group for group in namesakes.values() if len(group) > 1):
-        cells = (enumerate(rows[one.origin].texts) for one in group)
-        rests = [tidy(" ".join(t for at, t in row if at not in columns["name"])) for row in cells]
-        if len(set(rests) - {""}) == len(group):
-            for one, rest in zip(group, rests, strict=True):
-                one.names.add(key(f"{one.name} {one.origin}"))  # version 1 of our files has this
-                one.origin = rest
+        for number, one in enumerate(group, 1):
+            one.names.add(key(f"{one.name} {one.origin}"))  # version 1 of our files has this
+            one.origin = f"{number} of {len(group)}"
 
 
 def is_header(cell: str) -> bool:

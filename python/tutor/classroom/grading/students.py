@@ -45,12 +45,14 @@ class Student:
     group: str = ""
     team: str = ""  # a group that hands in together, by Moodle's worksheet
     is_late: bool = False  # by Moodle's worksheet
-    origin: str = ""  # tells namesakes apart: the roster's line, or what named them in a hand-in
+    origin: str = ""  # tells namesakes apart: their order, or what named them in a hand-in
     label: str = ""  # what the grades call them, which nobody else is called
 
     def is_called(self, name: str) -> bool:
         """By a course system. Moodle may put the group's name in front, or hide all names."""
-        return not self.names or any(own in key(name) for own in self.names)
+        if not self.names:
+            return key(name) in key(self.name)  # Participant, in Participant 12
+        return any(own in key(name) for own in self.names)
 
     def has_another_id(self, text: str) -> bool:
         """Whether they have an id that is written like this one, but is not this one."""

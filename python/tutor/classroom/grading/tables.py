@@ -121,6 +121,10 @@ def _workbook_rows(data: bytes, name: str) -> list[Row]:
     except Exception as error:  # openpyxl passes on whatever its parts raise
         reason = printable(str(error))
         raise TutorError(f"Cannot read {name} as a workbook ({reason}). Save it as CSV.") from None
+    if rows:  # each row ends at its last cell, but a header spans them all
+        width = max(len(row.cells) for row in rows)
+        for row in rows[:HEADER_WITHIN]:
+            row.cells += [""] * (width - len(row.cells))
     return rows
 
 

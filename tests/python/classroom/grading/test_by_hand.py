@@ -174,3 +174,12 @@ def test_a_mark_whose_hand_in_is_gone_is_told_of_and_comes_back(tmp_path):
     assert (grades["score"], "there is no hand-in of b now" in said) == ([3, 0], True)
     (tmp_path / "b.zip").rename(folder / "b.zip")
     assert graded(folder, out, BY_HAND, roster="a\nb\n")["b"]["score"] == "4"
+
+
+def test_a_mark_of_version_1_without_a_hand_in_can_be_confirmed(tmp_path):
+    old = "student,id,check,points,out_of,comment,version\nb,,9.10: why,2,2,oral,1\n"
+    lay_out(tmp_path, {"class/a.zip": None, "out/grades-by-hand.csv": old.encode()})
+    folder, out = tmp_path / "class", tmp_path / "out"
+    assert "waits to be confirmed" in graded(folder, out, BY_HAND, roster="a\nb\n")["b"]["problem"]
+    edit(out / "grades-by-hand.csv", "confirm", "", student="b")
+    assert graded(folder, out, BY_HAND, roster="a\nb\n")["b"]["score"] == "2"

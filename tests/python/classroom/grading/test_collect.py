@@ -1,5 +1,6 @@
 """What is a hand-in, and what is a section."""
 
+import shutil
 import unicodedata
 
 import pytest
@@ -108,3 +109,15 @@ def test_the_instructors_own_logs_do_not_make_the_class_one_student(tmp_path):
 def test_a_section_with_a_students_id_for_a_name_is_asked_about(tmp_path):
     roster = "name,id,login\nOne,1,one\nTwo,2,second\n"
     assert found(tmp_path, ["1/second.zip"], roster=roster) == {"1": "One?"}
+
+
+def test_a_zip_with_a_groups_name_and_one_members_work_is_asked_about(tmp_path):
+    files = {"Red.zip": zipped({"Student One.zip": packed()})}
+    assert found(tmp_path, files, roster=OWN) == {"Red.zip": "?"}
+
+
+def test_several_does_not_pass_to_the_unzipped_copy(tmp_path):
+    found(tmp_path, {"b.zip": zipped({"s1.zip": packed(), "s2.zip": packed()})})
+    edit(tmp_path / "out/grades-matching.csv", "student", "several")
+    shutil.unpack_archive(tmp_path / "class/b.zip", tmp_path / "class/b")
+    assert found(tmp_path, []) == {"b": "b?", "s1.zip": "s1", "s2.zip": "s2"}

@@ -120,7 +120,7 @@ def test_the_class_page_shows_lateness_and_leaves_strangers_out_of_the_mean(tmp_
     assert "says the course system: One. No points" in page
 
 
-@pytest.mark.parametrize(("hours_later", "complains"), [(-5, True), (5, False)])
+@pytest.mark.parametrize(("hours_later", "complains"), [(-5, True), (0, True), (5, False)])
 def test_a_zip_with_less_work_must_be_later_than_the_broken_one(tmp_path, hours_later, complains):
     write_events(tmp_path / "own/logs/9.10", scalars("answer", [63]))
     part = zipped(files_of(tmp_path / "own") | {"tutor-hand-in.json": '{"version": 1}'})
@@ -128,3 +128,14 @@ def test_a_zip_with_less_work_must_be_later_than_the_broken_one(tmp_path, hours_
     saved = (folder / "One.zip").stat().st_mtime + 3600 * hours_later
     os.utime(folder / "One.zip", (saved, saved))
     assert ("broken" in graded(folder, tmp_path, roster="One\n")["One"]["problem"]) == complains
+
+
+@pytest.mark.parametrize("is_inside", [False, True])
+def test_a_broken_zip_beside_one_with_less_work_counts_but_its_data_does_not(tmp_path, is_inside):
+    write_events(tmp_path / "own/logs/9.10", scalars("answer", [63]))
+    part = files_of(tmp_path / "own") | {"tutor-hand-in.json": '{"version": 1}'}
+    files = {"One/a.zip": zipped(part), "One/b.zip": BROKEN}
+    if is_inside:
+        files = {"One.zip": zipped(part | {"logs/9.10/data.zip": BROKEN})}
+    row = graded(lay_out(tmp_path / "class", files), tmp_path, roster="One\n")["One"]
+    assert ("broken" in row["problem"]) != is_inside

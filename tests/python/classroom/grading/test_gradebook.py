@@ -96,9 +96,8 @@ def test_canvas_with_semicolons_split_names_and_a_roster_of_groups(tmp_path):
         "    Points Possible;;;;;;1,50\nOne;Student;1;20270001;a;A;\nTwo;Student;2;20270002;b;A;\n"
         "Two;Student;3;20270003;c;A;\n"
     )
-    roster = (
-        "name,id,group\nNick One,20270001,Red\nStudent Two,20270003,Red\nStudent Two,20270002,\n"
-    )
+    roster = "name,id,group\nStudent Middle One,20270001,Red\n"
+    roster += "Student Two,20270003,Red\nStudent Two,20270002,\n"
     lay_out(tmp_path / "class", {"red_1_51_a.zip": None})
     run_grading(tmp_path / "class", tmp_path, gradebook=export, roster=roster)
     assert canvas_import(tmp_path / "grades-canvas.csv") == {
@@ -262,10 +261,24 @@ def test_points_that_are_no_number_are_refused(download, tmp_path):
         run_grading(download, tmp_path / "out", gradebook=CANVAS.replace("6.00", "#REF!"))
 
 
-@pytest.mark.parametrize("roster", ["Visitor,007\n", "Student Five,007\nStudent One,011\n"])
+@pytest.mark.parametrize(
+    "roster", ["Visitor,007\n", "Visitor One,007\n", "Student Five,007\nStudent One,011\n"]
+)
 def test_an_id_alone_does_not_join_the_roster_to_the_gradebook(tmp_path, roster):
     folder = lay_out(tmp_path / "class", dict.fromkeys(["Visitor.zip", "Student Five.zip"]))
     said = run_grading(folder, tmp_path, roster=f"name,id\n{roster}", gradebook=CANVAS)[2]
     assert "The gradebook's One, Student has the id of the roster's" in said
     before = canvas_import(tmp_path / "gradebook.csv")
     assert canvas_import(tmp_path / "grades-canvas.csv") == before
+
+
+def test_a_groups_page_never_goes_under_a_name_that_only_starts_alike(tmp_path):
+    moodle_pages(tmp_path, {"Redwood_7_assignsubmission_file/": None}, True)
+    edit(tmp_path / "grades-matching.csv", "student", "Red")
+    assert moodle_pages(tmp_path, {}, True) == []
+
+
+def test_an_entry_of_another_assignment_is_no_group(tmp_path):
+    moodle_pages(tmp_path, {"One_41_assignsubmission_file/": None, "Two.zip": None}, False)
+    edit(tmp_path / "grades-matching.csv", "student", "One", hand_in="One_41_assignsubmission_file")
+    assert moodle_pages(tmp_path, {}, False) == ["One_1", "Two_2"]

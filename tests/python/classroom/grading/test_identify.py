@@ -218,3 +218,8 @@ def test_other_hand_ins_never_change_a_match(tmp_path_factory, files, roster):
     together = matches(files)
     assert matches(reversed(files)) == together
     assert set().union(*(matches([name]) for name in files)) == together
+
+
+def test_with_hidden_names_another_name_is_still_asked_about(check):
+    roster = "Identifier,Status\nParticipant 11,x\nParticipant 12,x\n"
+    check({"Blu_11_assignsubmission_file/": "?"}, roster=roster)

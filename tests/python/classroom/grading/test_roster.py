@@ -70,8 +70,8 @@ def test_the_columns_are_named_and_can_be_chosen(tmp_path, snapshot):
 def test_namesakes_stay_apart(tmp_path):
     assert read(tmp_path, "name,id\nX,1.0\nX,2.0\n")[0] == ["X (1)", "X (2)"]
     assert read(tmp_path, "name,id\nX,1\nX,2\nY,3\n")[0] == ["X (1)", "X (2)", "Y"]
-    assert read(tmp_path, "name,day\nX,Mon\nX,Tue\n")[0] == ["X (Mon)", "X (Tue)"]
-    assert read(tmp_path, "name\nX\nX\n")[0] == ["X (line 2)", "X (line 3)"]
+    assert read(tmp_path, "name,note\nX,private\nX,\n")[0] == ["X (1 of 2)", "X (2 of 2)"]
+    assert read(tmp_path, "name\nX\nX\n")[0] == ["X (1 of 2)", "X (2 of 2)"]
 
 
 @pytest.mark.parametrize(
@@ -138,3 +138,17 @@ def test_a_workbook_reads_like_its_csv(tmp_path):
     (tmp_path / "roster.xlsx").write_text(CLEAN)
     with pytest.raises(TutorError, match="Cannot read .* as a workbook"):
         read_roster(tmp_path / "roster.xlsx", TableReader())
+
+
+def test_a_stored_line_number_still_finds_its_namesake(tmp_path):
+    (tmp_path / "roster.csv").write_text("name\nX\nX\n")
+    roster = read_roster(tmp_path / "roster.csv", TableReader())
+    assert roster.called("X (line 3)") == roster.students[1:]
+
+
+def test_a_note_beside_a_workbooks_only_column_is_no_part_of_the_name(tmp_path):
+    book = openpyxl.Workbook()
+    for row in [["name"], ["Student One", "repeats the course"]]:
+        book.active.append(row)
+    book.save(tmp_path / "roster.xlsx")
+    assert read_roster(tmp_path / "roster.xlsx", TableReader()).students[0].name == "Student One"
