@@ -14,8 +14,9 @@ from tutor.classroom.author.kernels import run_cells
 from tutor.classroom.author.whole_rubric import written_by_all
 from tutor.classroom.lessons.notebooks import edition
 from tutor.classroom.lessons.source import LANGUAGES, Lesson, lesson_paths, read_lesson
+from tutor.classroom.rubric.editions import written_by
 from tutor.errors import TutorError
-from tutor.logs import Log, load_log
+from tutor.logs import load_log
 
 RUBRICS = Path(__file__).parent.parent / "notebooks" / "rubrics"
 EXERCISE = re.compile(r'^  "(.+)":\n(?:    .*\n|\n(?=    ))+', re.MULTILINE)
@@ -23,15 +24,15 @@ RECORD = re.compile(r"^    solution:.*\n(?:      .*\n)*", re.MULTILINE)
 Record = dict[str, list[str]]  # tags by run
 
 
-def solve(lesson: Lesson, language: str) -> dict[str, Log]:
+def solve(lesson: Lesson, language: str) -> dict[str, Record]:
     with tempfile.TemporaryDirectory() as folder:
         cells = edition(lesson, language, solutions=True)
         if stop := run_cells(cells, language, Path(folder), go_on=False):
             raise TutorError(f"{lesson.name} stopped at line {stop.cell.line}: {stop.reason}.")
-        return {name: load_log(Path(folder, "logs", name)) for name in lesson.exercises}
+        return {name: written_by(load_log(Path(folder, "logs", name))) for name in lesson.exercises}
 
 
-def in_both(python: Log, r: Log) -> Record:
+def in_both(python: Record, r: Record) -> Record:
     return {run: sorted(tags) for run, tags in written_by_all([python, r]).items()}
 
 

@@ -30,7 +30,7 @@ def with_solutions(assignment: Assignment, whole: Rubric, by_language: list[Logs
     """With the key `solution`. Grading can do without it, so it is left out if it is too large."""
     exercises = {}
     for name, exercise in whole.exercises.items():
-        solution = written_by_all([logs.get(name, Log(name)) for logs in by_language])
+        solution = written_by_all([written_by(logs.get(name, Log(name))) for logs in by_language])
         if sum(map(len, solution.values())) > MAX_TAGS:
             solution = {}
         exercises[name] = exercise.with_keys(solution=solution)
@@ -47,8 +47,8 @@ def recorded_rubric(assignment: Assignment, path: Path) -> Rubric | None:
     return parse_rubric(text, str(path)) if text.startswith(_stamp(assignment)) else None
 
 
-def written_by_all(logs: list[Log]) -> dict[str, list[str]]:
-    first, *others = map(written_by, logs)
+def written_by_all(records: list[dict[str, list[str]]]) -> dict[str, list[str]]:
+    first, *others = records
     shared = {}
     for run, tags in first.items():
         common = set(tags).intersection(*(other.get(run, []) for other in others))
