@@ -8,6 +8,8 @@
 #'   [graphics::plot()].
 #' @param kind What to read: `"scalar"`, `"histogram"`, `"image"`, `"audio"`, `"text"` or
 #'   `"hparams"`.
+#' @param tags Read or draw only the tags that match patterns such as `"*loss*"`. At most 36 are
+#'   drawn.
 #' @return A data frame with the columns `run`, `tag`, `step` (a double, so exact up to 2^53) and
 #'   `wall_time` (seconds since 1970), and then by kind:
 #'
@@ -21,7 +23,8 @@
 #'   | hparams | hyperparameter | `name`, `value` (as text) |
 #'
 #'   Scalars have the class `tutor_scalars`, for which `plot()` draws a panel for each tag and a
-#'   line for each run.
+#'   colour for each training, with held-out data dashed. For histograms, `plot()` draws the last
+#'   step of each tag.
 #' @examples
 #' \donttest{
 #' load_tensorflow()
@@ -35,75 +38,74 @@
 #' plot(scalars)
 #' }
 #' @export
-read_log <- function(log, ..., kind = "scalar") {
+read_log <- function(log, ..., kind = "scalar", tags = NULL) {
   check_no_dots(...)
   log <- one_path(log)
   kind <- one_text(kind)
-  result <- from_python("read_log", list(log, kind), "table")
+  result <- from_python("read_log", list(log, kind, unname(optional(tags, texts))), "table")
   for (message in result$warnings) warning(warningCondition(message, class = "tutor_damage"))
   frame <- result$table
   if (kind == "scalar") class(frame) <- c("tutor_scalars", class(frame))
+  if (kind == "histogram") class(frame) <- c("tutor_histograms", class(frame))
   frame
 }
 
-#' @param x The scalars from `read_log()`, or some of their rows.
-#' @param tags Draw only the tags that match patterns such as `"*loss*"`. At most 36 are drawn.
+#' @param x The scalars or histograms from `read_log()`, or some of their rows.
 #' @rdname read_log
 #' @export
 plot.tutor_scalars <- function(x, tags = NULL, ...) {
   if (!all(c("run", "tag", "step", "value") %in% names(x))) {
     return(plot(as.data.frame(x), ...))
   }
-  shown <- tags_to_draw(unique(x$tag), tags)
-  # The densest run comes first, so that it hides no other.
-  runs <- names(sort(table(x$run[x$tag %in% shown]), decreasing = TRUE))
-  colours <- rep_len(grDevices::palette.colors(8)[c(6, 7, 1, 4, 8, 2, 3)], length(runs))
-  dashes <- rep_len(1:4, length(runs))
-  columns <- ceiling(sqrt(length(shown)))
-  legend_columns <- min(3, length(runs))
-  old <- graphics::par(
-    mfrow = c(ceiling(length(shown) / columns), columns), mar = c(3, 3, 2, 1),
-    mgp = c(1.8, 0.6, 0), oma = c(min(6, ceiling(length(runs) / legend_columns)) + 1, 0, 0, 0)
-  )
-  # Black lines on no background would vanish in a dark theme.
-  if (graphics::par("bg") == "transparent") old <- c(old, graphics::par(bg = "white"))
-  on.exit(graphics::par(old))
-  for (tag in shown) draw_tag(x[x$tag == tag, ], runs, colours, dashes, ...)
-  # The legend goes below all panels. A new plot for it would be a second picture in a notebook.
-  graphics::legend(
-    graphics::grconvertX(0.5, "ndc"), graphics::grconvertY(0, "ndc"),
-    xjust = 0.5, yjust = 0, xpd = NA,
-    legend = runs, col = colours, lty = dashes, lwd = 2, ncol = legend_columns, bty = "n",
-    plot = !identical(runs, ".") # the log's own folder is its only run, and has no name to show
-  )
+  tags <- tags_to_draw(unique(x$tag), tags, "scalars")
+  points <- as.data.frame(x)
+  place <- curve_of(points)
+  firsts <- points[!duplicated(place), ]
+  arguments <- list(unname(texts(firsts$run)), unname(texts(firsts$tag)))
+  about <- from_python("trainings_and_splits", arguments, "table")$table
+  by_place <- split(points, place)
+  curves <- lapply(which(firsts$tag %in% tags), function(i) {
+    list(
+      tag = as.character(firsts$tag[i]), label = as.character(firsts$run[i]),
+      training = about$training[i], split = about$split[i],
+      steps = by_place[[i]]$step, values = by_place[[i]]$value
+    )
+  })
+  draw_curves(curves, ...)
   invisible(x)
 }
 
-tags_to_draw <- function(tags, patterns) {
+#' @rdname read_log
+#' @export
+plot.tutor_histograms <- function(x, tags = NULL, ...) {
+  if (!all(c("run", "tag", "step", "left", "right", "count") %in% names(x))) {
+    return(plot(as.data.frame(x), ...))
+  }
+  buckets <- as.data.frame(x)[x$tag %in% tags_to_draw(unique(x$tag), tags, "histograms"), ]
+  buckets <- buckets[buckets$step == stats::ave(buckets$step, curve_of(buckets), FUN = max), ]
+  # An outline of the bars: each bucket gives a point at its left edge, and one at its right.
+  outline <- buckets[rep(seq_len(nrow(buckets)), each = 2), c("run", "tag")]
+  outline$step <- c(rbind(buckets$left, buckets$right))
+  outline$value <- rep(buckets$count, each = 2)
+  labels <- list(xlab = "value, at the last step", ylab = "count")
+  do.call(plot.tutor_scalars, c(list(outline), utils::modifyList(labels, list(...))))
+  invisible(x)
+}
+
+# A factor with a level for each pair of a run and a tag.
+curve_of <- function(rows) {
+  pairs <- paste(match(rows$run, rows$run), match(rows$tag, rows$tag))
+  factor(pairs, unique(pairs))
+}
+
+tags_to_draw <- function(tags, patterns, what) {
   if (!is.null(patterns)) {
     patterns <- unname(texts(patterns, "tags"))
     tags <- unlist(python_module("tutor.patterns")$matching_any(patterns, as.list(tags)))
   }
-  if (length(tags) == 0) abort("There are no scalars to draw. unique(x$tag) lists the tags.")
+  if (length(tags) == 0) abort("There are no ", what, " to draw. unique(x$tag) lists the tags.")
   if (length(tags) > 36) {
     message("Drawing the first 36 of ", length(tags), " tags. Choose others with `tags`.")
   }
   utils::head(tags, 36)
-}
-
-draw_tag <- function(points, runs, colours, dashes, ...) {
-  finite <- points$value[is.finite(points$value)]
-  defaults <- list(
-    x = range(points$step), y = if (length(finite)) range(finite) else c(1, 1),
-    type = "n", xlab = "step", ylab = ""
-  )
-  do.call(graphics::plot, utils::modifyList(defaults, list(...)))
-  tag <- points$tag[1]
-  width <- graphics::strwidth(tag, "inches", cex = 1, font = 2)
-  graphics::title(tag, cex.main = min(1, graphics::par("pin")[1] * 1.2 / width))
-  for (i in seq_along(runs)) {
-    own <- points[points$run == runs[i], ]
-    type <- if (nrow(own) <= 20) "o" else "l"
-    graphics::lines(own$step, own$value, type, pch = 20, col = colours[i], lty = dashes[i], lwd = 2)
-  }
 }

@@ -4,7 +4,7 @@
 #' [inspect_log()] beside its plot, then overlaid curves, distributions, images and manifests.
 #'
 #' @param logs One log or several, each a folder, an event file or a zip. Two logs are compared,
-#'   and so are two like logs in one folder.
+#'   and so are the two demos in one folder. A folder's trainings are ranked.
 #' @param output The page to write, such as `"report.html"`.
 #' @param ... Not used. The option that follows must be named.
 #' @param force Replace `output` even if it is not an earlier report.

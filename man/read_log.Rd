@@ -3,11 +3,14 @@
 \name{read_log}
 \alias{read_log}
 \alias{plot.tutor_scalars}
+\alias{plot.tutor_histograms}
 \title{Read a log into a data frame}
 \usage{
-read_log(log, ..., kind = "scalar")
+read_log(log, ..., kind = "scalar", tags = NULL)
 
 \method{plot}{tutor_scalars}(x, tags = NULL, ...)
+
+\method{plot}{tutor_histograms}(x, tags = NULL, ...)
 }
 \arguments{
 \item{log}{A folder, an event file or a zip.}
@@ -18,9 +21,10 @@ read_log(log, ..., kind = "scalar")
 \item{kind}{What to read: \code{"scalar"}, \code{"histogram"}, \code{"image"}, \code{"audio"}, \code{"text"} or
 \code{"hparams"}.}
 
-\item{x}{The scalars from \code{read_log()}, or some of their rows.}
+\item{tags}{Read or draw only the tags that match patterns such as \code{"*loss*"}. At most 36 are
+drawn.}
 
-\item{tags}{Draw only the tags that match patterns such as \code{"*loss*"}. At most 36 are drawn.}
+\item{x}{The scalars or histograms from \code{read_log()}, or some of their rows.}
 }
 \value{
 A data frame with the columns \code{run}, \code{tag}, \code{step} (a double, so exact up to 2^53) and
@@ -36,7 +40,8 @@ A data frame with the columns \code{run}, \code{tag}, \code{step} (a double, so 
 
 
 Scalars have the class \code{tutor_scalars}, for which \code{plot()} draws a panel for each tag and a
-line for each run.
+colour for each training, with held-out data dashed. For histograms, \code{plot()} draws the last
+step of each tag.
 }
 \description{
 Gives every point as it is stored: nothing is sampled, sorted or dropped. If a file is damaged,

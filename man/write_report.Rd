@@ -8,7 +8,7 @@ write_report(logs, output, ..., force = FALSE)
 }
 \arguments{
 \item{logs}{One log or several, each a folder, an event file or a zip. Two logs are compared,
-and so are two like logs in one folder.}
+and so are the two demos in one folder. A folder's trainings are ranked.}
 
 \item{output}{The page to write, such as \code{"report.html"}.}
 

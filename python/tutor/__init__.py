@@ -14,6 +14,7 @@ _HOMES = {
     "attempt": "tutor.classroom.student.attempt",
     "build_assignment": "tutor.classroom.author.assign",
     "check_exercise": "tutor.classroom.student.exercise",
+    "compare_runs": "tutor.api.ranking_frame",
     "copy_demo": "tutor.classroom.student.demo",
     "copy_lessons": "tutor.classroom.student.handout",
     "doctor": "tutor.checkup",

@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
 import tutor
+from tutor.checks.diagnose import trainings
 from tutor.views import tables
 
 _NUMBERS = {"step", "first_step", "last_step", "points", "wall_time"}
@@ -31,11 +32,35 @@ def validate_logs(a: str | None, b: str | None, **options: Any) -> dict[str, Any
     }
 
 
-def read_log(path: str, kind: str) -> dict[str, Any]:
+def read_log(path: str, kind: str, tags: list[str] | None) -> dict[str, Any]:
     log = tables.load_for_table(path, kind)
     numbers = _NUMBERS | {"value"} if kind == "scalar" else _NUMBERS
-    table = _table(tables.columns(log, kind), numbers)
+    table = _table(tables.columns(log, kind, tags), numbers)
     return {"warnings": tables.damage_warnings(log), "table": table}
+
+
+def trainings_and_splits(runs: list[str], tags: list[str]) -> dict[str, Any]:
+    """What `plot()` needs to colour and to dash each curve."""
+    found = trainings.trainings_and_splits(list(zip(runs, tags, strict=True)))
+    folders, splits = [folder for folder, _ in found], [split for _, split in found]
+    return {"table": _table({"training": folders, "split": splits})}
+
+
+def compare_runs(path: str, by: str | None, best: str | None, group_seeds: bool) -> dict[str, Any]:
+    from tutor.api.rank import rank_log
+    from tutor.views.ranking import curves, is_numbers
+
+    ranking = rank_log(path, by, best, group_seeds)
+    table = {}
+    for name, values in ranking.columns.items():
+        if {type(value) for value in values} - {type(None)} == {bool}:
+            table[_text(name)] = _typed("logical", values)
+        else:
+            table[_text(name)] = _typed(
+                "double" if is_numbers(name, values) else "character", values
+            )
+    drawn = [curve | {"training": _text(curve["training"])} for curve in curves(ranking)]
+    return {"table": table, "notes": ranking.notes, "curves": drawn}
 
 
 def inspect_log(path: str) -> dict[str, Any]:
@@ -87,18 +112,24 @@ def _table(columns: Mapping[str, list], numbers: Collection[str] = _NUMBERS) -> 
 
 
 def _column(name: str, values: list, numbers: Collection[str]) -> dict[str, Any]:
-    missing = [index for index, value in enumerate(values, 1) if value is None]
     if name == "encoded":
         return {"type": "raw", "values": [bytearray(value) for value in values]}
     if name == "passed":
-        return {"type": "logical", "values": values, "missing": missing}
-    if name in numbers:
-        doubles = [0.0 if value is None else float(value) for value in values]
-        return {"type": "double", "values": doubles, "missing": missing}
+        return _typed("logical", values)
     if name == "explains":
         values = [", ".join(codes) for codes in values]
-    texts = ["" if value is None else _text(str(value)) for value in values]
-    return {"type": "character", "values": texts, "missing": missing}
+    return _typed("double" if name in numbers else "character", values)
+
+
+def _typed(kind: str, values: list) -> dict[str, Any]:
+    missing = [index for index, value in enumerate(values, 1) if value is None]
+    if kind == "logical":
+        values = [bool(value) for value in values]
+    elif kind == "double":
+        values = [0.0 if value is None else float(value) for value in values]
+    else:
+        values = ["" if value is None else _text(str(value)) for value in values]
+    return {"type": kind, "values": values, "missing": missing}
 
 
 def _text(text: str) -> str:

@@ -25,6 +25,10 @@ NOT_NUMBERS = [True, np.True_, math.nan, math.inf, "1", [1], np.ones(2), 10**400
         ("write_report", ["a", "a.html"], "force", ["no"]),
         ("write_report", ["a"], "output", [None, 1, "", "a\0"]),
         ("read_log", [], "log", [None, 1, ["a"]]),
+        ("compare_runs", [], "log", [None, 1, ["a"]]),
+        ("compare_runs", ["a"], "by", [["loss"], True]),
+        ("compare_runs", ["a"], "best", ["max", ["low"]]),
+        ("compare_runs", ["a"], "group_seeds", ["no", None]),
         ("inspect_log", [], "log", [None, 1, ["a"]]),
     ],
 )

@@ -52,7 +52,7 @@ test_that("every number of every function refuses NA, TRUE and the like", {
 test_that("every flag of every function refuses what is not TRUE or FALSE", {
   withr::local_dir(withr::local_tempdir())
   places <- list(log_dir = ".", dir = ".", submissions = ".", logs = ".", output = "out.csv")
-  places <- c(places, list(source = "a.md", lesson = 1))
+  places <- c(places, list(source = "a.md", lesson = 1, log = "."))
   for (name in getNamespaceExports("tutor")) {
     right <- places[names(places) %in% names(formals(name))]
     for (argument in with_default(name, is.logical)) {

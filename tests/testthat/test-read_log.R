@@ -58,3 +58,20 @@ test_that("plot draws the chosen tags and leaves the device's settings alone", {
   expect_false(drawn("(loss)"))
   expect_true(drawn("1.000 1.000 1.000 scn")) # a white background, for dark themes
 })
+
+test_that("tags are chosen by patterns", {
+  log <- mixed_log()
+  expect_identical(read_log(log, tags = "acc*")$value, 0.25)
+  expect_identical(nrow(read_log(log, tags = c("acc*", "손실"))), 3L)
+  expect_error(read_log(log, tags = "nothing"), "No scalar tag matches", class = "tutor_error")
+})
+
+test_that("plot draws histograms without a warning", {
+  buckets <- read_log(mixed_log(), kind = "histogram")
+  buckets$run <- "train"
+  file <- withr::local_tempfile()
+  grDevices::pdf(file, compress = FALSE, useKerning = FALSE)
+  expect_silent(plot(buckets))
+  grDevices::dev.off()
+  expect_true(any(grepl("(weights)", readLines(file), fixed = TRUE, useBytes = TRUE)))
+})

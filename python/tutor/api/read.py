@@ -10,7 +10,9 @@ import pandas as pd
 from tutor.views import tables
 
 
-def read_log(log: str | os.PathLike[str], *, kind: str = "scalar") -> pd.DataFrame:
+def read_log(
+    log: str | os.PathLike[str], *, kind: str = "scalar", tags: str | Sequence[str] | None = None
+) -> pd.DataFrame:
     """Every point of a folder, an event file or a zip, as stored: none sampled or dropped.
 
     The columns are run, tag, step and wall_time (seconds since 1970), and then by kind:
@@ -22,12 +24,14 @@ def read_log(log: str | os.PathLike[str], *, kind: str = "scalar") -> pd.DataFra
         text        text                      a row for each string
         hparams     name, value               a row for each hyperparameter
 
+    `tags` keeps only the tags that match a pattern such as "*loss*", or one of several.
+
     If a file is damaged, you get all that precedes the damage, and a warning.
     """
     loaded = tables.load_for_table(log, kind)
     for message in tables.damage_warnings(loaded):
         warnings.warn(message, stacklevel=2)
-    frame = pd.DataFrame(tables.columns(loaded, kind)).astype({"step": "int64"})
+    frame = pd.DataFrame(tables.columns(loaded, kind, tags)).astype({"step": "int64"})
     return Scalars(frame) if kind == "scalar" else frame
 
 
@@ -37,7 +41,7 @@ class _Plot(pd.plotting.PlotAccessor):
         self._frame = frame
 
     def __call__(self, *args: Any, tags: str | Sequence[str] = (), **options: Any) -> Any:
-        """Draws a panel for each tag, or those that match `tags`, and a line for each run.
+        """Draws a panel for each tag, or those that match `tags`, and a colour for each training.
 
         Given `x`, `y` or `kind`, it is pandas' own plot.
         """

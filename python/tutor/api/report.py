@@ -7,8 +7,9 @@ from pathlib import Path
 from tutor.api.inspect import inspect_loaded
 from tutor.arguments import PathLike, one_path
 from tutor.checks.compare import Options, compare_logs
-from tutor.checks.compare.likeness import two_like_logs
+from tutor.checks.compare.demos import two_demos
 from tutor.checks.nearby import load_or_point_nearby
+from tutor.checks.rank import rank
 from tutor.errors import TutorError
 from tutor.logs import Log
 from tutor.views.files import check_output
@@ -23,7 +24,7 @@ def write_report(
 
     Args:
         logs: one log or several, each a folder, an event file or a zip. Two logs are compared,
-            and so are two like logs in one folder.
+            and so are the two demos in one folder. A folder's trainings are ranked.
         output: the page to write, such as "report.html". It is returned as a path.
         force: replace `output` even if it is not an earlier report.
     """
@@ -34,7 +35,8 @@ def write_report(
     target = check_output(output, IS_REPORT, force=force, inputs=paths)
     named = dict(zip(_names(list(paths)), map(load_or_point_nearby, paths.values()), strict=True))
     inspections = {name: inspect_loaded(log) for name, log in named.items()}
-    save_page(target, report_page(named, inspections, _compare(named)))
+    rankings = {name: rank(log, inspections[name].findings) for name, log in named.items()}
+    save_page(target, report_page(named, inspections, rankings, _compare(named)))
     return target
 
 
@@ -51,12 +53,13 @@ def _compare(named: dict[str, Log]) -> Compared | None:
     """As `tutor validate --level values` does, and with `--graph` if both logs have one."""
     logs = [replace(log, path=name) for name, log in named.items()]
     if len(logs) == 1:
-        logs = two_like_logs(logs[0])
+        logs = two_demos(logs[0])
     if len(logs) != 2:
         return None
     a, b = logs
     have_graphs = all(any(run.graphs for run in log.runs.values()) for log in logs)
+    options = Options(level="values", graph=have_graphs)
     try:
-        return Compared(a, b, compare_logs(a, b, Options(level="values", graph=have_graphs)))
+        return Compared(a, b, compare_logs(a, b, options, names=(a.path, b.path)))
     except TutorError as error:
         return Compared(a, b, None, str(error))

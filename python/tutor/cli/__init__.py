@@ -25,6 +25,7 @@ COMMANDS: dict[str, str] = {
     "inspect": "Say what a log holds and what is wrong with it.",
     "lessons": "Hand out the lessons as notebooks.",
     "report": "Write one HTML page about one or more logs.",
+    "runs": "Say which training in a folder is best.",
     "validate": "Compare two logs, and say where and why they differ.",
 }
 

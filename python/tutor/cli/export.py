@@ -1,11 +1,10 @@
 """`tutor export LOG [-o FILE]`"""
 
 import argparse
-import io
 import sys
 
 from tutor.text import count, printable
-from tutor.views.files import begins_with, check_output, replacing
+from tutor.views.files import begins_with, check_output, replacing, standard_output
 from tutor.views.tables import damage_warnings, load_for_table, write_csv
 
 _IS_EXPORT = begins_with("run,tag,step,wall_time,value\n")
@@ -30,9 +29,7 @@ def run(args: argparse.Namespace) -> int:
             rows = write_csv(log, file)
         print(f"Wrote {count(rows, 'row')} to {printable(args.output)}", file=sys.stderr)
     else:
-        if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
-            sys.stdout.reconfigure(encoding="utf-8")
-        rows = write_csv(log, sys.stdout)
+        rows = write_csv(log, standard_output())
     if not rows:
         print("tutor export: warning: the log holds no scalars.", file=sys.stderr)
     return 0

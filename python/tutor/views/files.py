@@ -4,10 +4,12 @@ The rule: replace only an empty file, or an earlier output of the same kind, unl
 The writer: an earlier file is replaced only by a whole new one, and no part of a file is left.
 """
 
+import io
 import os
 import re
 import shutil
 import signal
+import sys
 import tempfile
 import threading
 from collections.abc import Callable, Iterable, Iterator
@@ -95,6 +97,13 @@ def replacing(path: Path, *, binary: bool = False) -> Iterator[IO[Any]]:
                     shutil.copymode(target, draft)
                 yield file
             draft.replace(target)
+
+
+def standard_output() -> IO[str]:
+    """For a table. If it goes on to a file or a program, it is UTF-8 like any other output."""
+    if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
+        sys.stdout.reconfigure(encoding="utf-8")
+    return sys.stdout
 
 
 def write_if_absent(path: Path, text: str) -> bool:

@@ -19,10 +19,10 @@ from tutor.logs import Histogram
 
 MOST_POINTS = 150  # a longer curve is drawn as this many means, over its faint extremes
 PERCENTILES = (0, 7, 16, 31, 50, 69, 84, 93, 100)  # those of TensorBoard's Distributions tab
-# Okabe and Ito's colours suit colour-blind readers. In grey, dashes and markers tell lines apart.
+# Okabe and Ito's colours suit colour-blind readers. In grey, markers tell trainings apart.
 COLOURS = ("#0072B2", "#D55E00", "#000000", "#009E73", "#CC79A7", "#E69F00", "#56B4E9")
-DASHES = ("-", "--", ":", "-.")
-_MARKERS = "os^DvPX<>*h"
+_DASHES = {"validation": "--", "test": (0, (7, 2))}  # all other data gets a solid line
+_MARKERS = "os^DvPX<>*h1"  # one for each line that a plot of the report may have
 _LOOK: Any = {
     "font.size": 8,
     "axes.spines.top": False,
@@ -41,6 +41,7 @@ class Line(NamedTuple):
     style: int  # 0, 1, 2, ...: the same number gives the same look in every plot and in `swatch`
     steps: Sequence[int]
     values: Sequence[float]
+    split: str = "training"  # the data that it is about
 
 
 def curve_plot(
@@ -53,7 +54,7 @@ def curve_plot(
     with _axes(4.8, 2.8) if wide else _axes(3.3, 2.1) as axes:
         for order, line in enumerate(lines):
             steps, values = np.array(line.steps, float), _drawable(line.values)
-            look = _style(line.style)
+            look = line_look(line.style, line.split)
             if len(steps) > MOST_POINTS:
                 edges = np.linspace(0, len(steps), MOST_POINTS, endpoint=False).astype(int)
                 sizes = np.diff(edges, append=len(steps))
@@ -65,10 +66,8 @@ def curve_plot(
             if crowd:
                 dot = "." if len(steps) == 1 else None
                 axes.plot(steps, values, color=look["color"], alpha=0.3, linewidth=0.8, marker=dot)
-            else:  # markers take turns, so that identical curves both show
-                every = max(1, len(steps) // 5)
-                first = every * order // len(lines)
-                axes.plot(steps, values, markevery=(first, every), **look)
+            else:
+                axes.plot(steps, values, markevery=turns(len(steps), order, len(lines)), **look)
         if _needs_log_axis([_drawable(line.values) for line in lines]):
             axes.set_yscale("log")
         _mark(axes, mark)
@@ -94,13 +93,31 @@ def distribution_plot(
         return _data_uri(axes)
 
 
-def swatch(style: int) -> str:
+def swatch(style: int, split: str) -> str:
     """A piece of line, for a legend."""
     with _axes(0.5, 0.16) as axes:
         axes.set_position((0, 0, 1, 1))
         axes.set_axis_off()
-        axes.plot([0, 1, 2], [0, 0, 0], markevery=[1], **_style(style))
+        axes.plot([0, 1, 2], [0, 0, 0], markevery=[1], **line_look(style, split))
         return _data_uri(axes)
+
+
+def line_look(style: int, split: str) -> dict[str, Any]:
+    """A training has one colour and one marker. Its held-out data is dashed."""
+    return {
+        "color": COLOURS[style % len(COLOURS)],
+        "linestyle": _DASHES.get(split, "-"),
+        "marker": _MARKERS[style % len(_MARKERS)],
+        "markersize": 4.5,
+        "markerfacecolor": "white",
+        "linewidth": 1.2,
+    }
+
+
+def turns(points: int, order: int, lines: int) -> tuple[int, int]:
+    """A line's first marker, and the step to the next. So identical curves both show."""
+    every = max(1, points // 5)
+    return every * order // lines, every
 
 
 def _needs_log_axis(curves: list[np.ndarray]) -> bool:
@@ -118,17 +135,6 @@ def _mark(axes: Axes, step: int | None) -> None:
         axes.axvline(float(step), color="#555555", linewidth=0.8, linestyle="--", zorder=1)
         above = axes.get_xaxis_transform()
         axes.text(float(step), 1.01, f"step {step}", transform=above, ha="center", va="bottom")
-
-
-def _style(number: int) -> dict[str, Any]:
-    return {
-        "color": COLOURS[number % len(COLOURS)],
-        "linestyle": DASHES[number % len(DASHES)],
-        "marker": _MARKERS[number % len(_MARKERS)],
-        "markersize": 4.5,
-        "markerfacecolor": "white",
-        "linewidth": 1.2,
-    }
 
 
 def _drawable(values: Any) -> np.ndarray:

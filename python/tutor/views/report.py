@@ -1,4 +1,4 @@
-"""The report's page: the verdicts, then each finding beside its plot, then the logs' data."""
+"""The report's page: the best training and the verdicts, each finding's plot, then the data."""
 
 import re
 from typing import Any, NamedTuple
@@ -6,15 +6,19 @@ from typing import Any, NamedTuple
 from tutor import __version__
 from tutor.checks.compare import Comparison, Difference
 from tutor.checks.diagnose.findings import Finding
+from tutor.checks.diagnose.trainings import trainings
+from tutor.checks.rank import Ranking
 from tutor.logs import Log, Run
 from tutor.views import comparison, plots
 from tutor.views.inspection import Inspection
 from tutor.views.pages import page_with, render
+from tutor.views.ranking import is_numbers, shown_columns
 from tutor.views.report_parts import evidence, sections, settings_table, trails
 
 IS_REPORT = page_with("<title>Report on ")
 MOST_FINDINGS = 30  # of each of two logs; more logs get fewer each
 MOST_DIFFERENCES = 10
+MOST_TRAININGS = 30
 
 
 class Compared(NamedTuple):
@@ -25,14 +29,21 @@ class Compared(NamedTuple):
 
 
 def report_page(
-    logs: dict[str, Log], inspections: dict[str, Inspection], compared: Compared | None
+    logs: dict[str, Log],
+    inspections: dict[str, Inspection],
+    rankings: dict[str, Ranking],
+    compared: Compared | None,
 ) -> str:
-    runs = {
-        _label(name, run) if len(logs) > 1 or run.name == "." else run.name: run
+    def label_of(name: str, run: Run) -> str:
+        return _label(name, run) if len(logs) > 1 or run.name == "." else run.name
+
+    labelled = [
+        (folder, {label_of(name, run): run for run in runs})
         for name, log in logs.items()
-        for run in log.runs.values()
-    }
-    drawn = trails(runs)
+        for folder, runs in _best_first(log, rankings[name]).items()
+    ]
+    runs = {label: run for _, training in labelled for label, run in training.items()}
+    drawn = trails(labelled)
     parts = sections(drawn)
     by_series = {id(trail.series): trail for trail in drawn}
 
@@ -53,7 +64,7 @@ def report_page(
     parting = beside(_parting(compared, first), first.step) if compared and first else []
     panels = [p for items in findings.values() for _, shown in items for p in shown]
     panels += [*parting, *parts["scalar"].panels]
-    styles = {entry["style"] for panel in panels for entry in panel.get("legend", ())}
+    looks = {entry["look"] for panel in panels for entry in panel.get("legend", ())}
     manifests = {
         name if folder == "." else f"{name}/{folder}": manifest
         for name, log in logs.items()
@@ -65,16 +76,34 @@ def report_page(
         version=__version__,
         inspections=inspections,
         first_sentence=lambda text: re.split(r"(?<=\.) (?=[A-Z'])", text, maxsplit=1)[0],
+        rankings={name: _table(each) for name, each in rankings.items() if len(each.rows) > 1},
         findings=findings,
         compared=compared,
         parting=parting,
         words=comparison,
         most_differences=MOST_DIFFERENCES,
         sections=parts,
-        swatches={style: plots.swatch(style) for style in sorted(styles)},
+        swatches={look: plots.swatch(*look) for look in sorted(looks)},
         manifests=settings_table(manifests),
         hparams=settings_table({label: run.hparams for label, run in runs.items() if run.hparams}),
     )
+
+
+def _best_first(log: Log, ranking: Ranking) -> dict[str, list[Run]]:
+    """The runs of each training. A plot that cannot show all then shows the best."""
+    found = trainings(log)
+    return {row.name: found[row.name] for row in ranking.rows} | found
+
+
+def _table(ranking: Ranking) -> dict[str, Any]:
+    columns, settings_left_out = shown_columns(ranking)
+    return {
+        "notes": ranking.notes,
+        "is_number": {name: is_numbers(name, ranking.columns[name]) for name in columns},
+        "rows": list(zip(*columns.values(), strict=True))[:MOST_TRAININGS],
+        "rows_left_out": max(0, len(ranking.rows) - MOST_TRAININGS),
+        "settings_left_out": settings_left_out,
+    }
 
 
 def _label(log: str, run: Run) -> str:

@@ -10,6 +10,7 @@ import numpy as np
 import PIL.Image
 
 from tutor.checks.diagnose.loaders import kept_by_rust
+from tutor.checks.diagnose.trainings import split_of
 from tutor.logs import Run, Series
 from tutor.logs.media import pixels
 from tutor.logs.restarts import standing
@@ -28,9 +29,14 @@ class Trail(NamedTuple):
     """One tag of one run."""
 
     label: str  # of the run
-    style: int
+    training: str  # its folder
+    style: int  # of its training
     run: Run
     series: Series
+
+    @property
+    def split(self) -> str:
+        return split_of(self.run.name, self.series.tag, self.training)
 
     def standing(self) -> Series:
         """Without the points that a restart replaced, unless that is all of them."""
@@ -42,12 +48,13 @@ class Section(NamedTuple):
     left_out: int
 
 
-def trails(runs: dict[str, Run]) -> list[Trail]:
-    """`runs` holds the runs of all logs, by label."""
-    drawn = (item for item in runs.items() if item[1].series)
+def trails(trainings: list[tuple[str, dict[str, Run]]]) -> list[Trail]:
+    """`trainings` holds the folder of each training of all logs, and its runs by label."""
+    drawn = (each for each in trainings if any(run.series for run in each[1].values()))
     return [
-        Trail(label, style, run, series)
-        for style, (label, run) in enumerate(drawn)
+        Trail(label, folder, style, run, series)
+        for style, (folder, runs) in enumerate(drawn)
+        for label, run in runs.items()
         for series in run.series.values()
     ]
 
@@ -101,13 +108,17 @@ def _capped(kind: str, items: list[Any], make: Callable[[Any], dict[str, Any]]) 
 
 def _curves(trails: list[Trail], mark: int | None = None, wide: bool = True) -> dict[str, Any]:
     kept = [(trail, trail.standing()) for trail in trails[:MOST_LINES]]
-    lines = [plots.Line(trail.style, series.steps, series.scalars()) for trail, series in kept]
+    lines = [plots.Line(t.style, series.steps, series.scalars(), t.split) for t, series in kept]
     headline = bool(_HEADLINE.search(trails[0].series.tag))
     return _about(trails[0]) | {
         "headline": headline,
         "plot": plots.curve_plot(lines, wide=headline and wide, mark=mark),
         "legend": [
-            {"label": trail.label, "style": trail.style, "last": f"{line.values[-1]:.4g}"}
+            {
+                "label": trail.label,
+                "look": (line.style, line.split),
+                "last": f"{line.values[-1]:.4g}",
+            }
             for trail, line in zip(trails, lines, strict=False)
         ],
         "left_out": len(trails) - len(lines),

@@ -1,4 +1,7 @@
-"""What `read_log(log).plot()` draws: a panel for each tag, and a line for each run."""
+"""What `plot()` draws: a panel for each tag, a colour for each training, held-out data dashed.
+
+A curve is a dict of `tag`, `label`, `training`, `split`, `steps` and `values`, as in R/curves.R.
+"""
 
 import io
 import math
@@ -11,10 +14,12 @@ import matplotlib.pyplot as plt
 import pandas as pd
 from matplotlib import font_manager
 
+from tutor.checks.diagnose.trainings import trainings_and_splits
 from tutor.errors import TutorError
 from tutor.patterns import matching_any
-from tutor.views.plots import COLOURS, DASHES
+from tutor.views.plots import COLOURS, line_look, turns
 
+Curve = dict[str, Any]
 _MOST_PANELS = 36
 
 
@@ -26,32 +31,62 @@ def draw_scalars(frame: pd.DataFrame, patterns: Sequence[str], **figure_options:
         message = f"Drawing the first {_MOST_PANELS} of {len(tags)} tags. Choose others with tags=."
         warnings.warn(message, stacklevel=3)
         tags = tags[:_MOST_PANELS]
-    frame = frame[frame["tag"].isin(tags)]
-    runs = list(frame["run"].value_counts().index)  # the densest first, so that it hides no other
+    by_place = dict(iter(frame.groupby(["run", "tag"], sort=False, observed=True)))
+    about = trainings_and_splits([(str(run), tag) for run, tag in by_place])
+    curves = [
+        {"tag": tag, "label": run, "steps": points["step"], "values": points["value"]}
+        | {"training": training, "split": split}
+        for ((run, tag), points), (training, split) in zip(by_place.items(), about, strict=True)
+        if tag in tags
+    ]
+    return _draw(curves, figure_options)
+
+
+def draw_ranked(curves: Sequence[Curve], rows: list[str], **figure_options: Any) -> Any:
+    """The first rows of a table of trainings: as many as there are colours."""
+    drawn = {curve["training"] for curve in curves}
+    rows = [row for row in rows if row in drawn]
+    if not rows:
+        raise TutorError("There is no measure to draw. Name one with compare_runs(log, by=...).")
+    if len(rows) > len(COLOURS):
+        message = f"Drawing the first {len(COLOURS)} of {len(rows)} rows. Select rows for others."
+        warnings.warn(message, stacklevel=3)
+    chosen = [curve for row in rows[: len(COLOURS)] for curve in curves if curve["training"] == row]
+    return _draw(chosen, {"figsize": (7.5, 5.5), **figure_options})
+
+
+def _draw(curves: list[Curve], figure_options: dict[str, Any]) -> Any:
+    tags = list(dict.fromkeys(curve["tag"] for curve in curves))
+    trainings = list(dict.fromkeys(curve["training"] for curve in curves))
+    labels = list(dict.fromkeys(curve["label"] for curve in curves))
     width = min(4, math.ceil(math.sqrt(len(tags))))
     height = math.ceil(len(tags) / width)
     size = (3.2 * width + 1.5, 2.2 * height + 1)
     figure = plt.figure(**{"figsize": size, "layout": "constrained", **figure_options})
-    lines = {}
-    fonts, has_letters = _fonts_for("".join(map(str, tags + runs)))
+    keys = {}  # the legend's line for each label
+    fonts, has_letters = _fonts_for("".join(map(str, tags + labels)))
     # A tag with $ in it is no formula.
     with plt.rc_context({"text.parse_math": False, "font.family": fonts}):
         for number, tag in enumerate(tags, 1):
             axes = figure.add_subplot(height, width, number, xlabel="step")
             axes.set_title(tag, fontsize=9)
-            by_run = dict(iter(frame[frame["tag"] == tag].groupby("run")))
-            for index, run in enumerate(runs):
-                if (points := by_run.get(run)) is None:
-                    continue
-                (lines[run],) = axes.plot(
-                    points["step"],
-                    points["value"],
-                    color=COLOURS[index % len(COLOURS)],
-                    linestyle=DASHES[index % len(DASHES)],
-                    marker="." if len(points) <= 20 else None,
-                )
-        if runs != ["."]:  # the log's own folder is its only run, and has no name to show
-            figure.legend(lines.values(), lines, loc="outside lower center", ncols=3, frameon=False)
+            own = [curve for curve in curves if curve["tag"] == tag]
+            own.sort(key=lambda curve: -len(curve["steps"]))  # so that the densest hides no other
+            for order, curve in enumerate(own):
+                look = line_look(trainings.index(curve["training"]), curve["split"])
+                marks = turns(len(curve["steps"]), order, len(own))
+                (line,) = axes.plot(curve["steps"], curve["values"], markevery=marks, **look)
+                if curve["label"] not in keys or line.get_linestyle() == "-":
+                    keys[curve["label"]] = line
+        if labels != ["."]:  # the log's own folder is its only run, and has no name to show
+            figure.legend(
+                [keys[label] for label in labels],
+                labels,
+                loc="outside lower center",
+                ncols=max(2, width),
+                handlelength=3.5,
+                frameon=False,
+            )
     if "inline" in plt.get_backend():
         _show_once(figure, as_svg=not has_letters)
     return figure

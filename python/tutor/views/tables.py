@@ -3,16 +3,18 @@
 import csv
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import IO, Any
 
-from tutor.arguments import one_path
+from tutor.arguments import one_path, one_text
 from tutor.checks.nearby import load_or_point_nearby
 from tutor.errors import TutorError
 from tutor.logs import Log, Series
 from tutor.logs.values import decode, decode_scalars
-from tutor.text import csv_cell, printable
+from tutor.patterns import matching_any
+from tutor.text import csv_cell, printable, some_quoted
 
+Patterns = str | Iterable[str] | None
 PLACE = ("run", "tag", "step", "wall_time")
 COLUMNS = {
     "scalar": ("value",),
@@ -45,17 +47,18 @@ def damage_warnings(log: Log) -> list[str]:
     ]
 
 
-def rows(log: Log, kind: str) -> Iterator[tuple]:
+def rows(log: Log, kind: str, patterns: Patterns = None) -> Iterator[tuple]:
+    tags = _chosen_tags(log, kind, patterns)
     for run in log.runs.values():
         for series in run.series.values():
-            if series.kind == kind:
+            if series.kind == kind and series.tag in tags:
                 for row in _rows(series):
                     yield run.name, series.tag, *row
 
 
-def columns(log: Log, kind: str) -> dict[str, list]:
+def columns(log: Log, kind: str, patterns: Patterns = None) -> dict[str, list]:
     table: dict[str, list] = {name: [] for name in PLACE + COLUMNS[kind]}
-    for row in rows(log, kind):
+    for row in rows(log, kind, patterns):
         for column, cell in zip(table.values(), row, strict=True):
             column.append(cell)
     return table
@@ -69,22 +72,38 @@ def write_csv(log: Log, stream: IO[str]) -> int:
     for run in log.runs.values():
         for series in run.series.values():
             if series.kind == "scalar":
-                names = _cell(run.name), _cell(series.tag)
+                names = text_cell(run.name), text_cell(series.tag)
                 writer.writerows(
-                    (*names, step, _number(time), _number(value))
+                    (*names, step, number_cell(time), number_cell(value))
                     for step, time, value in _rows(series)
                 )
                 written += len(series)
     return written
 
 
-def _cell(text: str) -> str:
+def text_cell(text: str) -> str:
     return csv_cell(_CONTROLS.sub(lambda found: printable(found[0]), text))
 
 
-def _number(number: float) -> str:
+def number_cell(number: float) -> str:
     text = repr(number)
     return _SPELLINGS.get(text, text)
+
+
+def _chosen_tags(log: Log, kind: str, patterns: Patterns) -> set[str]:
+    tags = {tag for run in log.runs.values() for tag, s in run.series.items() if s.kind == kind}
+    if patterns is None:
+        return tags
+    is_several = isinstance(patterns, Iterable) and not isinstance(patterns, str)
+    chosen = set()
+    for pattern in patterns if is_several else [patterns]:
+        if not (found := matching_any([one_text(pattern, "tags")], tags)):
+            raise TutorError(
+                f"No {kind} tag matches '{printable(str(pattern))}'. A pattern covers the whole "
+                f"tag, as in '*loss*'. The log has {some_quoted(sorted(tags))}."
+            )
+        chosen.update(found)
+    return chosen
 
 
 def _rows(series: Series) -> Iterator[tuple]:

@@ -10,7 +10,7 @@ import pytest
 
 import event_files as ev
 from demos import ROOT
-from tutor import TutorError, read_log
+from tutor import TutorError, for_r, read_log
 from tutor.cli import main
 
 PUBLIC = ROOT.parent / "shared" / "event-logs"
@@ -108,6 +108,35 @@ def test_other_kinds(log, kind, rows):
     frame = read_log(log, kind=kind)
     assert frame.drop(columns=["run", "tag", "step", "wall_time"]).to_dict("records") == rows
     assert list(read_log(log / "test", kind=kind).columns) == list(frame.columns)
+
+
+def test_tags_are_chosen_by_patterns(log):
+    assert set(read_log(log, tags="*acc*").tag) == {"$accuracy^$"}
+    assert len(read_log(log, tags=["손?", "*acc*"])) == 5
+    assert len(read_log(log, kind="histogram", tags="weights")) == 2
+    with pytest.raises(TutorError, match=r"No scalar tag matches 'weights'.*'손실'"):
+        read_log(log, tags=["*", "weights"])
+    with pytest.raises(TutorError, match="tags must be one text"):
+        read_log(log, tags=[None])
+
+
+def test_plot_gives_a_training_one_colour_and_dashes_held_out_data(tmp_path):
+    matplotlib.use("agg")
+    for run in ("a/train", "a/validation", "b/train"):
+        ev.write_events(tmp_path / run, ev.scalars("loss", [2, 1]))
+    lines = read_log(tmp_path).plot().axes[0].lines
+    assert [line.get_linestyle() for line in lines] == ["-", "--", "-"]
+    assert lines[0].get_color() == lines[1].get_color() != lines[2].get_color()
+
+
+def test_a_training_called_test_is_not_dashed(tmp_path):
+    matplotlib.use("agg")
+    for run in ("a_train", "a_val", "test_dropout"):
+        ev.write_events(tmp_path / run, ev.scalars("loss", [2, 1]))
+    lines = read_log(tmp_path).plot().axes[0].lines
+    assert [line.get_linestyle() for line in lines] == ["-", "--", "-"]
+    for_plot = for_r.trainings_and_splits(["test_dropout"], ["loss"])
+    assert "unnamed" in str(for_plot["table"]["split"])
 
 
 def test_an_unknown_kind(log):

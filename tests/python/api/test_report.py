@@ -1,6 +1,7 @@
 import json
 import math
 import os
+import re
 import shutil
 from pathlib import Path
 
@@ -10,7 +11,6 @@ import pytest
 from demos import ROOT
 from event_files import histogram, hparams, image, restart, scalars, tensor, text, write_events
 from tutor import TutorError, write_report
-from tutor.checks.compare.likeness import two_like_logs
 from tutor.cli import main
 from tutor.logs import Histogram, load_log
 from tutor.views import plots, report_parts
@@ -105,7 +105,8 @@ def test_a_resumed_run_has_no_zig_zag(tmp_path):
     write_events(
         tmp_path, restart(0), scalars("x", [0, 1, 9, 9]), restart(2), scalars("x", [2], [2])
     )
-    (panel,) = report_parts.sections(report_parts.trails(load_log(tmp_path).runs))["scalar"].panels
+    trails = report_parts.trails([(".", load_log(tmp_path).runs)])
+    (panel,) = report_parts.sections(trails)["scalar"].panels
     assert panel["plot"] == plots.curve_plot([plots.Line(0, [0, 1, 2], [0, 1, 2])])
 
 
@@ -117,7 +118,8 @@ def test_percentiles_agree_with_numpy():
 
 
 def test_lines_differ_without_colour():
-    looks = [plots._style(number) for number in range(report_parts.MOST_LINES)]
+    splits = ("training", "validation")
+    looks = [plots.line_look(n, split) for n in range(report_parts.MOST_LINES) for split in splits]
     assert len({(look["linestyle"], look["marker"]) for look in looks}) == len(looks)
 
 
@@ -161,7 +163,7 @@ def test_public_logs(tmp_path):
 def test_a_resumed_distribution_does_not_fold_over(tmp_path, restarts):
     def panel(name, *events):
         write_events(tmp_path / name, *events)
-        trails = report_parts.trails(load_log(tmp_path / name).runs)
+        trails = report_parts.trails([(".", load_log(tmp_path / name).runs)])
         return report_parts.sections(trails)["histogram"].panels[0]["plot"]
 
     whole = [histogram("w", [(-step, step, 5)], step) for step in range(1, 9)]
@@ -184,23 +186,54 @@ def test_the_log_axis_is_for_explosions(curves, is_log):
     assert plots._needs_log_axis([np.array(values, float) for values in curves]) == is_log
 
 
+def body(log, tmp_path):
+    page = write_report(log, tmp_path / "a.html").read_text(encoding="utf-8")
+    return page.partition("</h1>")[2].lstrip()
+
+
 @pytest.mark.parametrize(
-    "runs, compared",
-    [
-        ("python/train python/test r/train r/test", ["python", "r"]),
-        ("mnist/first mnist/again", ["mnist/again", "mnist/first"]),
-        ("train_r train_python notes", ["train_python", "train_r"]),
-        ("train validation", []),
-        ("loss_train loss_val", []),
-        ("generator discriminator", []),
-        ("a b c", []),
-        ("a notes", []),
-    ],
+    "languages, is_compared",
+    [(["python", "r"], True), (["r", "r"], False), (["python", "r", "r"], False)],
 )
-def test_two_like_logs_in_a_folder_are_compared(tmp_path, runs, compared):
-    for run in runs.split():
-        write_events(tmp_path / run, scalars("other" if run == "notes" else "loss", [2, 1]))
-    assert [log.path for log in two_like_logs(load_log(tmp_path))] == compared
+def test_in_one_folder_only_the_two_demos_are_compared(tmp_path, languages, is_compared):
+    for number, language in enumerate(languages):
+        folder = tmp_path / "log" / f"try{number}"
+        write_events(folder / "train", scalars("loss", [2, number]))
+        manifest = {"format": "tutor-run", "version": 1, "language": language}
+        (folder / "tutor-run.json").write_text(json.dumps(manifest))
+    page = body(tmp_path / "log", tmp_path)
+    assert ("There try0 has 0, and try1 has 1." in page) == is_compared
+    assert "Which run is best?" in page
+
+
+def test_several_trainings_open_with_their_table(tmp_path):
+    for name, top in (("worse", 0.6), ("<i>better", 0.9)):
+        folder = tmp_path / "log" / name
+        write_events(folder, hparams({MARKUP: name}))
+        for run in ("train", "validation"):
+            write_events(folder / run, scalars("accuracy", [0.5, top]))
+    page = body(tmp_path / "log", tmp_path)
+    assert page.startswith("<h2>Which run is best?</h2>\n<p>Ranked by validation accuracy")
+    assert page.index(">&lt;i&gt;better</td>") < page.index(">worse</td>")
+    assert not re.search("logs differ|<script|<i>", page)
+    assert re.findall(r"look-(\d-\w+)", page) == [
+        *("0-training", "0-validation", "1-training", "1-validation")
+    ]
+    assert "Which run" not in body(tmp_path / "log" / "worse", tmp_path)
+
+
+def test_a_training_called_test_is_not_dashed(tmp_path):
+    write_events(tmp_path / "log" / "test_dropout", scalars("loss", [2, 1]))
+    assert re.findall(r"look-(\d-\w+)", body(tmp_path / "log", tmp_path)) == ["0-unnamed"]
+
+
+def test_a_comparison_uses_the_names_of_the_logs(tmp_path):
+    write_events(tmp_path / "mine", scalars("loss", [2, 1]), scalars("A", [1]))
+    write_events(tmp_path / "theirs", scalars("loss", [2, 1, 0.5]))
+    page = body([tmp_path / "mine", tmp_path / "theirs"], tmp_path).partition("<h2>Findings")[0]
+    assert "theirs has 1 point that mine lacks" in page
+    assert "tag <code>A</code>:  only mine has this scalar" in page
+    assert re.findall(r"\b[AB]\b", re.sub('src="[^"]*"', "", page)) == ["A"]
 
 
 def test_the_page_opens_with_the_verdict_and_its_cause(tmp_path, snapshot):

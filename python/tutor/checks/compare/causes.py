@@ -8,6 +8,7 @@ from tutor.checks.compare.pairing import NearMiss
 from tutor.checks.compare.points import Pair
 from tutor.checks.compare.result import Cause, Comparison
 from tutor.checks.compare.set_ups import set_up_causes
+from tutor.checks.compare.sides import A, B
 from tutor.checks.compare.training_causes import training_causes
 from tutor.checks.compare.value_causes import value_causes
 from tutor.errors import TutorError
@@ -130,7 +131,7 @@ def _from_versions(a: dict[str, Any], b: dict[str, Any]) -> Iterator[Cause]:
 
 def _changes(a: dict[str, Any], b: dict[str, Any], prefix: str) -> str:
     return "; ".join(
-        f"{prefix}{name} is {a[name]} in A and {b[name]} in B"
+        f"{prefix}{name} is {a[name]} in {A} and {b[name]} in {B}"
         for name in a
         if name in b and a[name] != b[name] and name not in _HARMLESS_FLAGS
     )
@@ -140,7 +141,7 @@ def _from_names(misses: list[NearMiss], result: Comparison) -> Iterator[Cause]:
     for renamed in (d for d in result.differences if d.code == "run-renamed"):
         yield Cause(
             "run-name",
-            f"A's run '{renamed.a}' seems to be B's '{renamed.b}', so they were compared.",
+            f"{A}'s run '{renamed.a}' seems to be {B}'s '{renamed.b}', so they were compared.",
             f"Use one folder name in both programs, or map the runs: {renamed.a}={renamed.b}",
         )
     for miss in misses:
@@ -159,7 +160,7 @@ def _from_steps(pairs: list[Pair]) -> Iterator[Cause]:
         if back[0] != back[1]:
             yield Cause(
                 "steps-repeat",
-                f"In {'AB'[back[1]]}, the steps of '{pair.a.tag}' repeat or go back.",
+                f"In {B if back[1] else A}, the steps of '{pair.a.tag}' repeat or go back.",
                 "Give each attempt an empty folder, and pass a rising step to every summary.",
             )
             return
@@ -168,13 +169,13 @@ def _from_steps(pairs: list[Pair]) -> Iterator[Cause]:
     if None in spans[0] + spans[1]:
         return
     (first_a, last_a), (first_b, last_b) = spans
-    ranges = f"A's steps run from {first_a} to {last_a}, and B's from {first_b} to {last_b}"
+    ranges = f"{A}'s steps run from {first_a} to {last_a}, and {B}'s from {first_b} to {last_b}"
     shifted = next((pair for pair in uneven if _is_off_by_one(pair)), None)
     if shifted or (abs(first_a - first_b) == 1 and abs(last_a - last_b) <= 1):
         if shifted:
             shift = _shift(shifted)
             when = f"{count(abs(shift), 'step')} {'later' if shift > 0 else 'earlier'}"
-            ranges = f"B writes '{shifted.a.tag}' {when} than A does"
+            ranges = f"{B} writes '{shifted.a.tag}' {when} than {A} does"
         yield Cause(
             "steps-off-by-one",
             f"The steps are off by one: {ranges}.",

@@ -7,6 +7,7 @@ from tutor.checks.compare.pairing import NearMiss, pair_runs, run_mapping
 from tutor.checks.compare.points import Pair, compare_points
 from tutor.checks.compare.result import Comparison, Difference
 from tutor.checks.compare.runs import compare_run_metadata, compare_scopes, compare_tags, scopes_of
+from tutor.checks.compare.sides import A, B, name_sides
 from tutor.errors import TutorError
 from tutor.logs import Log, Run
 from tutor.logs.set_up import has_set_up
@@ -14,13 +15,15 @@ from tutor.patterns import matches
 from tutor.text import count, printable, some_quoted
 
 
-def compare_logs(a: Log, b: Log, options: Options) -> Comparison:
+def compare_logs(
+    a: Log, b: Log, options: Options, names: tuple[str, str] = ("A", "B")
+) -> Comparison:
     """Raises TutorError where a match would mean nothing, as with two empty logs."""
-    _refuse_empty(a, b, options)
+    _refuse_empty(a, b, options, names)
     result = Comparison(a.path, b.path, options.level, options.rtol, options.atol)
     result.graph = bool(options.graph)
     found = result.differences
-    found += [*_damage("A", a), *_damage("B", b)]
+    found += [*_damage(A, a), *_damage(B, b)]
     pairs: list[Pair] = []
     misses: list[NearMiss] = []
     run_pairs = _pair_runs(a, b, options, found)
@@ -46,7 +49,7 @@ def compare_logs(a: Log, b: Log, options: Options) -> Comparison:
     result.compared.update(
         runs=len(run_pairs), tags=len(pairs), points=sum(pair.shared for pair in pairs)
     )
-    result.notes += [*_notes("A", a, [p.a for p in pairs]), *_notes("B", b, [p.b for p in pairs])]
+    result.notes += [*_notes(A, a, [p.a for p in pairs]), *_notes(B, b, [p.b for p in pairs])]
     result.notes += _one_sided_records(run_pairs)
     if options.tags or options.exclude:
         result.notes.append("Only the selected tags were compared.")
@@ -55,6 +58,7 @@ def compare_logs(a: Log, b: Log, options: Options) -> Comparison:
 
         graphed = run_pairs if options.selects(GRAPH) else []
         result.causes = likely_causes(a, b, run_pairs, graphed, pairs, misses, result)
+    name_sides(result, names)
     return result
 
 
@@ -63,7 +67,7 @@ def _names(run: Run) -> list[str]:
     return [*run.series, *run.run_metadata, *([GRAPH] if run.graphs else [])]
 
 
-def _refuse_empty(a: Log, b: Log, options: Options) -> None:
+def _refuse_empty(a: Log, b: Log, options: Options, sides: tuple[str, str]) -> None:
     for log in (a, b):
         if not log.runs:
             raise TutorError(
@@ -71,7 +75,7 @@ def _refuse_empty(a: Log, b: Log, options: Options) -> None:
                 "Name the folder that the program wrote its log to."
             )
     if a.is_empty and b.is_empty:
-        damage = next((d for side, log in (("A", a), ("B", b)) for d in _damage(side, log)), None)
+        damage = next(iter([*_damage(sides[0], a), *_damage(sides[1], b)]), None)
         why = printable(damage.message) + "." if damage else "Was each writer flushed or closed?"
         raise TutorError(f"Neither log holds a summary or a graph to compare. {why}")
     names = dict.fromkeys(
@@ -116,10 +120,10 @@ def _pair_runs(a: Log, b: Log, options: Options, found: list[Difference]) -> lis
         partners[name_a] = name_b
         only_a.remove(name_a)
         only_b.remove(name_b)
-        message = f"B calls this run '{name_b}'"
+        message = f"{B} calls this run '{name_b}'"
         found.append(Difference("run-renamed", message, name_a, a=name_a, b=name_b))
-    found += [Difference("run-missing", "only A has this run", name, a=name) for name in only_a]
-    found += [Difference("run-missing", "only B has this run", name, b=name) for name in only_b]
+    found += [Difference("run-missing", f"only {A} has this run", name, a=name) for name in only_a]
+    found += [Difference("run-missing", f"only {B} has this run", name, b=name) for name in only_b]
     return [(a.runs[name], b.runs[partners[name]]) for name in a.runs if name in partners]
 
 
@@ -131,7 +135,7 @@ def _compare_all_points(pairs: list[Pair], options: Options) -> list[Difference]
 
 
 def _one_sided_records(runs: list[tuple[Run, Run]]) -> list[str]:
-    sides = {"A" if has_set_up(a) else "B" for a, b in runs if has_set_up(a) != has_set_up(b)}
+    sides = {A if has_set_up(a) else B for a, b in runs if has_set_up(a) != has_set_up(b)}
     note = "Only {} has a record of its set-up and progress, so that was not compared."
     return [note.format(side) for side in sorted(sides)]
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from tutor.checks.compare.options import Options
 from tutor.checks.compare.result import Difference
+from tutor.checks.compare.sides import A, B
 from tutor.checks.compare.tracks import Point, Track
 from tutor.checks.compare.values import contrast, differ
 from tutor.text import count
@@ -71,7 +72,7 @@ def _steps_difference(pair: Pair, step_a: int | None, step_b: int | None) -> Dif
     step = step_b if step_a is None else step_a
     sides = [
         f"{name} has {count(number, 'point')} that {other} lacks"
-        for name, other, number in zip("AB", "BA", pair.unshared, strict=True)
+        for name, other, number in zip((A, B), (B, A), pair.unshared, strict=True)
         if number
     ]
     message = f"{' and '.join(sides)}, first at step {step}"

@@ -7,6 +7,7 @@ from tutor.checks.compare.options import GRAPH, Options
 from tutor.checks.compare.pairing import NearMiss, pair_tags, unnumbered
 from tutor.checks.compare.points import Pair
 from tutor.checks.compare.result import Difference
+from tutor.checks.compare.sides import A, B
 from tutor.checks.compare.tracks import Track, fold_tf1_media, tracks_of
 from tutor.logs import Run, set_up
 
@@ -25,15 +26,15 @@ def compare_tags(
     for miss in pair_tags(list(left), list(right)):
         partners.append((left.pop(miss.a), right.pop(miss.b)))
         misses.append(miss)
-        message = f"B calls this tag '{miss.b}'"
+        message = f"{B} calls this tag '{miss.b}'"
         found.append(Difference("tag-renamed", message, a.name, miss.a, a=miss.a, b=miss.b))
-    for side, tracks in (("A", left), ("B", right)):
+    for side, tracks in ((A, left), (B, right)):
         for track in (each for first in tracks.values() for each in (first, *first.siblings)):
             found.append(_one_sided("tag-missing", side, track.kind, a.name, track.tag))
     pairs = []
     for x, y in partners:
         if x.kind != y.kind:
-            message = f"its kind is {x.kind} in A and {y.kind} in B"
+            message = f"its kind is {x.kind} in {A} and {y.kind} in {B}"
             found.append(Difference("kind-differs", message, a.name, x.tag, a=x.kind, b=y.kind))
             continue
         pairs.append(Pair(a.name, x, y))
@@ -68,25 +69,25 @@ def scopes_of(run: Run, options: Options) -> set[str]:
 
 
 def compare_scopes(a: Run, b: Run, options: Options) -> Iterator[Difference]:
-    for side, run in (("A", a), ("B", b)):
+    for side, run in ((A, a), (B, b)):
         if not all(graph.readable for graph in run.graphs):
             yield Difference("corrupt", f"{side}'s graph cannot be decoded", a.name, GRAPH)
     if bool(a.graphs) != bool(b.graphs):
-        side = "A" if a.graphs else "B"
+        side = A if a.graphs else B
         yield Difference("graph-missing", f"only {side} has a graph", a.name, GRAPH)
         return
     left, right = scopes_of(a, options), scopes_of(b, options)
-    for side, only in (("A", left - right), ("B", right - left)):
+    for side, only in ((A, left - right), (B, right - left)):
         for scope in sorted(only):
             if scope.rpartition("/")[0] not in only:  # its inner scopes go without saying
                 message = f"only {side} has the name scope '{scope}'"
-                has = (scope, None) if side == "A" else (None, scope)
+                has = (scope, None) if side == A else (None, scope)
                 yield Difference("scope-missing", message, a.name, GRAPH, None, *has)
 
 
 def compare_run_metadata(a: Run, b: Run, options: Options) -> Iterator[Difference]:
     """By presence only. Level tags ignores steps, so it forgives a run that ended before then."""
-    for side, run, other in (("A", a, b), ("B", b, a)):
+    for side, run, other in ((A, a, b), (B, b, a)):
         lacking = [
             t for t in run.run_metadata if t not in other.run_metadata and options.selects(t)
         ]
@@ -99,5 +100,5 @@ def compare_run_metadata(a: Run, b: Run, options: Options) -> Iterator[Differenc
 
 
 def _one_sided(code: str, side: str, kind: str, run: str, tag: str) -> Difference:
-    has = (kind, None) if side == "A" else (None, kind)
+    has = (kind, None) if side == A else (None, kind)
     return Difference(code, f"only {side} has this {kind}", run, tag, None, *has)

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from tutor.checks.compare.result import Cause
+from tutor.checks.compare.sides import A, B
 from tutor.checks.diagnose.tags import is_rate
 from tutor.logs import Run
 from tutor.logs.set_up import Data, LayerFacts, Numbers, SetUp, read_set_ups
@@ -82,7 +83,10 @@ def _unordered(record: SetUp, kind: str, place: int) -> int:
 
 def _how(a: Numbers, b: Numbers, is_reordered: bool) -> tuple[str, str]:
     if a.shape != b.shape:
-        return f"their shape is {a.shape} in A and {b.shape} in B", "Use the same rows and columns."
+        return (
+            f"their shape is {a.shape} in {A} and {b.shape} in {B}",
+            "Use the same rows and columns.",
+        )
     if is_reordered:
         fix = f"Compare how the two programs reshape and shuffle. {_BY_COLUMNS}"
         return "they hold the same numbers, in another order", fix
@@ -92,7 +96,7 @@ def _how(a: Numbers, b: Numbers, is_reordered: bool) -> tuple[str, str]:
         for x in (a, b)
     ]
     how = some(_changes("", *facts), 4, "; ") if facts[0] != facts[1] else ""
-    return how or f"their fingerprint is {a.fingerprint} in A and {b.fingerprint} in B", (
+    return how or f"their fingerprint is {a.fingerprint} in {A} and {b.fingerprint} in {B}", (
         "Compare the lines that read and scale the data. R's sd() and scale() divide by n - 1, and "
         "NumPy's std() by n. The two languages also draw different random numbers from one seed."
     )
@@ -102,8 +106,8 @@ def _start(a: SetUp, b: SetUp) -> Iterator[Cause]:
     sizes = [[layer.weights for layer in record.layers if layer.weights] for record in (a, b)]
     if a.first_weights == b.first_weights or sizes[0] != sizes[1]:
         return
-    message = f"The first weights differ: their fingerprint is {a.first_weights} in A and "
-    message += f"{b.first_weights} in B."
+    message = f"The first weights differ: their fingerprint is {a.first_weights} in {A} and "
+    message += f"{b.first_weights} in {B}."
     if changes := _layer_changes(a, b, _OF_THE_START):
         yield Cause("start-differs", f"{message} The {changes[0]}.", "Use the same initializers.")
     else:
@@ -137,13 +141,13 @@ def _layer_changes(a: SetUp, b: SetUp, endings: tuple[str, ...]) -> list[str]:
 def _in_layer(a: LayerFacts, b: LayerFacts, name: str) -> str:
     x, y = a.settings.get(name), b.settings.get(name)
     if name in _SWITCHES:
-        return f"layer '{a.name}' {_SWITCHES[name]} in {'A' if x else 'B'} only"
-    return f"layer '{a.name}' has {name} {_shown(x)} in A and {_shown(y)} in B"
+        return f"layer '{a.name}' {_SWITCHES[name]} in {A if x else B} only"
+    return f"layer '{a.name}' has {name} {_shown(x)} in {A} and {_shown(y)} in {B}"
 
 
 def _changes(whose: str, a: Mapping[str, Any], b: Mapping[str, Any]) -> list[str]:
     return [
-        f"{whose}{name} is {_shown(a.get(name))} in A and {_shown(b.get(name))} in B"
+        f"{whose}{name} is {_shown(a.get(name))} in {A} and {_shown(b.get(name))} in {B}"
         for name in _unequal(a, b)
     ]
 

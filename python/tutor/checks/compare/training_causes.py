@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from tutor.checks.compare.points import Pair
 from tutor.checks.compare.result import Cause
+from tutor.checks.compare.sides import A, B
 from tutor.checks.compare.tracks import Track
 from tutor.checks.diagnose.findings import Finding
 from tutor.checks.diagnose.network import examine
@@ -27,9 +28,7 @@ def _lost_at_resume(pair: Pair) -> Iterator[Cause]:
     """The logs agree until one of them is resumed. Both may be, so A or B is not always known."""
     parts = pair.first_unequal
     assert parts is not None
-    resumed = {
-        side: _resumed_before(track, parts) for side, track in (("A", pair.a), ("B", pair.b))
-    }
+    resumed = {side: _resumed_before(track, parts) for side, track in ((A, pair.a), (B, pair.b))}
     found = {side: step for side, step in resumed.items() if step is not None}
     if not found:
         return
@@ -62,7 +61,7 @@ def _resumed_before(track: Track, parts: int) -> int | None:
 
 def _wrong_loss(a: Log, b: Log) -> Iterator[Cause]:
     """What `tutor inspect` finds in the loss of one log and not of the other."""
-    found = {"A": _loss_mismatch(a), "B": _loss_mismatch(b)}
+    found = {A: _loss_mismatch(a), B: _loss_mismatch(b)}
     for side, finding in found.items():
         if finding and not all(found.values()):
             message = f"Only the loss of {side} looks wrong. {finding.message}"

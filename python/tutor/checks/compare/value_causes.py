@@ -9,6 +9,7 @@ from typing import Any
 
 from tutor.checks.compare.points import Pair
 from tutor.checks.compare.result import Cause
+from tutor.checks.compare.sides import A, B
 from tutor.checks.compare.values import show_number
 from tutor.logs import Histogram
 from tutor.logs.values import decode
@@ -46,7 +47,7 @@ def _from_scalars(pair: Pair, values: list[tuple[float, float]]) -> Iterator[Cau
     if _DROPOUT.search(tag) and all(abs(a + b - 1) < 1e-6 for a, b in values):
         yield Cause(
             "drop-rate",
-            f"'{tag}' is {first_a:.6g} in A and {first_b:.6g} in B, which add up to 1: one "
+            f"'{tag}' is {first_a:.6g} in {A} and {first_b:.6g} in {B}, which add up to 1: one "
             "program uses the drop rate where the other uses the keep probability.",
             _DROPOUT_FIX,
         )
@@ -57,7 +58,7 @@ def _from_scalars(pair: Pair, values: list[tuple[float, float]]) -> Iterator[Cau
             "A Keras metric adds up until it is reset. Call its reset_state() after you log it.",
         )
     elif ratio := _constant_ratio(values):
-        larger, smaller = "BA" if abs(ratio) > 1 else "AB"
+        larger, smaller = (B, A) if abs(ratio) > 1 else (A, B)
         factor = ratio if abs(ratio) > 1 else 1 / ratio
         yield Cause(
             "constant-ratio",
@@ -95,7 +96,7 @@ def _constant_ratio(values: list[tuple[float, float]]) -> float | None:
 
 def _running_side(values: list[tuple[float, float]]) -> str | None:
     a, b = zip(*values, strict=True)
-    for side, means, own in (("A", a, b), ("B", b, a)):
+    for side, means, own in ((A, a, b), (B, b, a)):
         expected = [total / number for number, total in enumerate(accumulate(own), 1)]
         fits = all(_near(x, y, 1e-4) for x, y in zip(means, expected, strict=True))
         if fits and sum(not _near(x, y, 1e-3) for x, y in values) > 1:
@@ -107,7 +108,7 @@ def _lagging_side(values: list[tuple[float, float]]) -> str | None:
     a, b = zip(*values, strict=True)
     if len(set(a)) < 4:
         return None
-    return "B" if a[:-1] == b[1:] else "A" if b[:-1] == a[1:] else None
+    return B if a[:-1] == b[1:] else A if b[:-1] == a[1:] else None
 
 
 def _transposed(pair: Pair) -> Iterator[Cause]:

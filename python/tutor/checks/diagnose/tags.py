@@ -16,7 +16,8 @@ def _set(text: str) -> frozenset[str]:
 
 
 TRAINING = _set("train training trn")
-HELD_OUT = _set("val valid validation test testing eval evaluation dev holdout")
+TEST = _set("test testing")
+HELD_OUT = TEST | _set("val valid validation eval evaluation dev holdout")
 _KINDS: dict[CurveKind, frozenset[str]] = {
     "cross entropy": _set("crossentropy xent xentropy ce bce cce logloss"),
     "error": _set("mse rmse mae msle huber squarederror"),

@@ -130,7 +130,7 @@ def _near_the_rest(lines: list[Line]) -> list[Line]:
     first, last = _bounds([line.steps for line in lines])
     low, high = _bounds([line.values for line in lines])
     near = []
-    for style, steps, values in sorted(lines, key=lambda line: line.style):
+    for style, steps, values, _ in sorted(lines, key=lambda line: line.style):
         points = [(s, v) for s, v in zip(steps, values, strict=True) if first <= s <= last]
         kept = [value if low <= value <= high else math.nan for _, value in points]
         near.append(Line(style, [step for step, _ in points], kept))

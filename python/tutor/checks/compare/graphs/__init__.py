@@ -13,6 +13,7 @@ from tutor.checks.compare.graphs.ops import RECORDED_BY_SOME, Op
 from tutor.checks.compare.options import GRAPH
 from tutor.checks.compare.result import Difference
 from tutor.checks.compare.set_ups import layer_difference
+from tutor.checks.compare.sides import A, B
 from tutor.logs import Graph, Run
 from tutor.logs.graphs import graph_defs
 
@@ -45,7 +46,7 @@ class Computations:
                 )
             else:
                 self.notes += [note for note in _blind_spots(ops_a) if note not in self.notes]
-        for side, graphs in (("A", left), ("B", right)):
+        for side, graphs in ((A, left), (B, right)):
             for form, tag in graphs:
                 message = f"only {side} has {_FORMS[form]}" + f" called '{tag}'" * (form == "trace")
                 self.differences.append(Difference("graph-missing", message, a.name, GRAPH))

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from tutor.checks.compare.graphs.matching import Side
 from tutor.checks.compare.graphs.ops import SHAPES, Edge, Op
+from tutor.checks.compare.sides import A, B
 from tutor.text import count
 
 _WORDS = {"T": "dtype", "DstT": "result dtype", "SrcT": "input dtype"}
@@ -90,7 +91,7 @@ def _wiring(side_a: Side, a: Op, side_b: Side, b: Op) -> OpContrast:
     feeds = [_types([user for user, _ in users]) for users in (side_a.users[a], side_b.users[b])]
     if feeds[0] != feeds[1]:
         return _takes(a, f"{a.type} feeds", *feeds)
-    message = f"{_where(a)}, {a.type} is joined to other ops in A than in B"
+    message = f"{_where(a)}, {a.type} is joined to other ops in {A} than in {B}"
     return OpContrast(message, a.name, b.name)
 
 
@@ -117,16 +118,16 @@ def _source(edge: Edge) -> str:
 def _only(a: Op | None, b: Op | None) -> OpContrast:
     op = a or b
     assert op
-    message = f"{_where(op)}, only {'A' if a else 'B'} has {op.type}"
+    message = f"{_where(op)}, only {A if a else B} has {op.type}"
     return OpContrast(message, a.type if a else None, b.type if b else None)
 
 
 def _has(op: Op, a: str, b: str) -> OpContrast:
-    return OpContrast(f"{_where(op)}, A has {a} and B has {b}", a, b)
+    return OpContrast(f"{_where(op)}, {A} has {a} and {B} has {b}", a, b)
 
 
 def _takes(op: Op, words: str, a: str, b: str) -> OpContrast:
-    return OpContrast(f"{_where(op)}, {words} {a} in A, and {b} in B", a, b)
+    return OpContrast(f"{_where(op)}, {words} {a} in {A}, and {b} in {B}", a, b)
 
 
 def _where(op: Op) -> str:

@@ -2,7 +2,6 @@
 
 import math
 import posixpath
-import re
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,10 +9,10 @@ from tutor.checks.diagnose import tags
 from tutor.checks.diagnose.network import thresholds as limit
 from tutor.checks.diagnose.network.curves import Curve
 from tutor.checks.diagnose.network.layers import Layer, read_layers
+from tutor.checks.diagnose.trainings import full_name, is_held_out, trainings
 from tutor.logs import Log, Run, set_up
 from tutor.logs.set_up import Data, Language, LayerFacts, Numbers, Output, SetUp
 
-_SPLITS = tags.TRAINING | tags.HELD_OUT
 _NO_RECORD = SetUp([], [], {}, {}, "", Data([], [], []), is_whole=False)
 
 
@@ -23,6 +22,7 @@ class Evidence:
     record: SetUp = _NO_RECORD  # of the last fit()
     language: Language = "Python"
     is_gan_or_agent: bool = False  # a GAN or reinforcement learning
+    folder: str = "."
 
     @cached_property
     def _all_curves(self) -> list[Curve]:
@@ -30,9 +30,9 @@ class Evidence:
         ranked = []
         for run in self.runs:
             for tag, series in run.series.items():
-                name = _full_name(run, tag)
+                name = full_name(run.name, tag)
                 if series.kind == "scalar" and (kind := tags.curve_kind(name)):
-                    curve = Curve.read(run.name, series, kind, _is_held_out(run.name, tag))
+                    curve = Curve.read(run.name, series, kind, is_held_out(run.name, tag))
                     found = tags.words(name)
                     is_short = len(series) < limit.FEWEST_POINTS
                     rank = is_short, len(found - tags.PLAIN), "loss" not in found, -len(series)
@@ -173,17 +173,23 @@ class Evidence:
 
 def read_evidence(log: Log) -> list[Evidence]:
     families: dict[str, list[Run]] = {}
-    for run in log.runs.values():
-        kinds = {series.kind for series in run.series.values()}
-        if kinds & {"scalar", "histogram"} or set_up.has_set_up(run):
-            families.setdefault(_family(run.name), []).append(run)
+    for folder, runs in trainings(log).items():
+        if judged := list(filter(_can_be_judged, runs)):
+            families[folder] = judged
     unjudged = _gans_and_agents(families)
     found = []
     for family, runs in families.items():
-        runs.sort(key=lambda run: _is_held_out(run.name, ""))
-        *_, record = _NO_RECORD, *set_up.read_set_ups(runs[0])
-        found.append(Evidence(runs, record, set_up.language_of(runs[0]), family in unjudged))
+        runs.sort(key=lambda run: is_held_out(run.name))
+        recorder = next(filter(set_up.has_set_up, runs), runs[0])
+        *_, record = _NO_RECORD, *set_up.read_set_ups(recorder)
+        language = set_up.language_of(recorder)
+        found.append(Evidence(runs, record, language, family in unjudged, family))
     return found
+
+
+def _can_be_judged(run: Run) -> bool:
+    kinds = {series.kind for series in run.series.values()}
+    return bool(kinds & {"scalar", "histogram"}) or set_up.has_set_up(run)
 
 
 def _commonest(data: Data | None) -> list[float]:
@@ -195,7 +201,7 @@ def _gans_and_agents(families: dict[str, list[Run]]) -> set[str]:
     """The players may have a run each, and so may the reward. Those runs then lie side by side."""
     found, places = set(), dict[str, list[str]]()
     for family, runs in families.items():
-        names = [_full_name(run, tag) for run in runs for tag in run.series]
+        names = [full_name(run.name, tag) for run in runs for tag in run.series]
         losses = [n for n in names if tags.curve_kind(n) == "loss" or n.startswith(("G_", "D_"))]
         is_agent = any(map(tags.is_of_an_agent, names))
         if is_agent or tags.has_two_players(losses):
@@ -207,32 +213,3 @@ def _gans_and_agents(families: dict[str, list[Run]]) -> set[str]:
         if len(siblings) == 2 and tags.has_two_players(map(posixpath.basename, siblings)):
             found.update(siblings)
     return found
-
-
-def _split_part(run_name: str) -> str:
-    """The last folder that says which data the run is about."""
-    return next((p for p in reversed(run_name.split("/")) if tags.words(p) & _SPLITS), "")
-
-
-def _family(run_name: str) -> str:
-    """`a/train`, `a/validation`, `a/Loss_val` and luz's `a/weights` all belong to `a`."""
-    parts = [] if run_name == "." else run_name.split("/")
-    if parts[-1:] == ["weights"]:
-        parts.pop()
-    elif part := _split_part(run_name):
-        known = _SPLITS | tags.MEASURES
-        pieces = re.split(r"[_ -]", part)
-        rest = [p for p in pieces if not (p.isalpha() and tags.words(p) <= known)]
-        parts[len(parts) - 1 - parts[::-1].index(part)] = "_".join(rest)
-    return "/".join(filter(None, parts))
-
-
-def _is_held_out(run_name: str, tag: str) -> bool:
-    found = tags.words(tag) & _SPLITS or tags.words(_split_part(run_name))
-    return bool(found & tags.HELD_OUT)
-
-
-def _full_name(run: Run, tag: str) -> str:
-    """PyTorch's add_scalars("loss", {"real": ...}) writes the tag `loss` to the run `loss_real`."""
-    folder = posixpath.basename(run.name)
-    return folder if folder.startswith(f"{tag.rpartition('/')[2]}_") else tag
