@@ -24,12 +24,7 @@ open_run <- function(flags) {
     r_tensorflow = as.character(utils::packageVersion("tensorflow"))
   )
   progress <- training("progress")
-  progress$print_in_r <- if (!progress$started_from_a_shell && !isatty(stdout())) {
-    function(text) {
-      writeLines(text)
-      utils::flush.console()
-    }
-  }
+  progress$print_in_r <- if (!progress$started_from_a_shell && !isatty(stdout())) say_now
   run <- with_tutor_errors(training("run")$TrainingRun(flags, "r", versions))
   # reticulate builds a new R function at each `run$batch`, so look each part up only once.
   parts <- sapply(names(run), function(name) run[[name]], simplify = FALSE)

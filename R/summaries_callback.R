@@ -29,10 +29,7 @@
 #' @export
 summaries_callback <- function(log_dir, data) {
   log_dir <- one_path(log_dir)
-  if (is.data.frame(data)) {
-    abort("`data` must be list(inputs, labels), but it is one data frame. Split off the labels.")
-  }
-  data <- as_arrays(if (is.list(data)) unname(data) else data)
+  data <- as_pair(data)
   load_tensorflow()
   with_tutor_errors(python_module("tutor.callback")$SummariesCallback(log_dir, data, "R", warn_now))
 }
@@ -45,6 +42,13 @@ warn_now <- function(sentence) {
   }
   warning(warningCondition(as_native(sentence), class = "tutor_warning"))
   invisible()
+}
+
+as_pair <- function(data) {
+  if (is.data.frame(data)) {
+    abort("`data` must be list(inputs, labels), but it is one data frame. Split off the labels.")
+  }
+  as_arrays(if (is.list(data)) unname(data) else data)
 }
 
 # A plain vector would reach Python as a list, and a factor as text.

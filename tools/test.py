@@ -14,6 +14,7 @@ ON_OLDEST = [
     "mnist/test_both_demos.py",
     "mnist/test_demo_copy.py",
     "callback",
+    "trials",
     "test_decoding.py",
     "board/test_launch.py",
 ]

@@ -38,6 +38,7 @@ _HOMES_WITH_TENSORFLOW = {
     "nn_layer": "tutor.mnist.model",
     "summaries_callback": "tutor.callback",
     "train_mnist": "tutor.mnist.train",
+    "try_fixes": "tutor.trials",
     "variable_summaries": "tutor.summaries",
 }
 

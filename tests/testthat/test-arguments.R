@@ -14,6 +14,10 @@ takes_numbers <- list(
     "max_steps", "learning_rate", "dropout", "seed", "batch_size", "hidden_units",
     "checkpoint_every", "replicas"
   )),
+  try_fixes = list(
+    list(model = NULL, data = list(1, 1), log_dir = "."),
+    c("batch_size", "validation_split", "seconds")
+  ),
   hand_in = list(list(), "lesson"),
   grade_submissions = list(list(submissions = "."), "lesson")
 )

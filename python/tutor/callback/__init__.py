@@ -16,7 +16,15 @@ from tutor.callback.examples import checked_pair, choose_examples, pair_of_array
 from tutor.callback.fit_call import fit_arguments
 from tutor.callback.graph import fixed_batch, model_graph, normalizing_by_batch
 from tutor.callback.layers import check_names, named_layers
-from tutor.callback.measure import Examples, Measurement, build, check_inputs, measure, reason
+from tutor.callback.measure import (
+    Examples,
+    Measurement,
+    build,
+    check_backend,
+    check_inputs,
+    measure,
+    reason,
+)
 from tutor.callback.record import Record
 from tutor.callback.runs import Runs
 from tutor.checks.diagnose.network import certain_mistakes
@@ -50,11 +58,7 @@ class SummariesCallback(keras.callbacks.Callback):
     def __init__(
         self, log_dir: PathLike, data: Any, language: set_up.Language, warn: Callable[[str], Any]
     ) -> None:
-        if (backend := keras.config.backend()) != "tensorflow":
-            raise TutorError(
-                f"summaries_callback needs Keras on TensorFlow, but this Keras runs on {backend}. "
-                "Restart, and set the environment variable KERAS_BACKEND to tensorflow first."
-            )
+        check_backend("summaries_callback")
         super().__init__()
         self.log_dir, self.data = str(one_path(log_dir, "log_dir")), checked_pair(data)
         self.examples = Examples(*choose_examples(self.data))

@@ -65,6 +65,14 @@ def is_called_by_fit(model: keras.Model) -> bool:
     return type(model).train_step is keras.Model.train_step
 
 
+def check_backend(function: str) -> None:
+    if (backend := keras.config.backend()) != "tensorflow":
+        raise TutorError(
+            f"{function} needs Keras on TensorFlow, but this Keras runs on {backend}. "
+            "Restart, and set the environment variable KERAS_BACKEND to tensorflow first."
+        )
+
+
 def check_inputs(model: keras.Model, inputs: Any) -> None:
     """Refuses inputs that do not fit, before any time is spent on training."""
     built = all(named.layer.built for named in named_layers(model))

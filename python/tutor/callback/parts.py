@@ -36,7 +36,7 @@ def layer_facts(named: NamedLayer, calls: list[Call]) -> LayerFacts:
         name=named.name,
         kind=type(layer).__name__,
         shape=list(outputs[0].shape[1:]) if outputs else [],
-        activation=_activation(layer),
+        activation=activation_of(layer),
         weights=sum(int(np.prod(variable.shape)) for variable in named.variables.values()),
         trainable=any(variable.trainable for variable in named.variables.values()),
         settings=plain_settings(_config(layer)) if has_config else {},
@@ -47,12 +47,12 @@ def layer_facts(named: NamedLayer, calls: list[Call]) -> LayerFacts:
 
 
 def output_facts(prediction: tf.Tensor, labels: Any, loss: Loss, calls: list[Call]) -> Output:
-    path = _last_layers(prediction, calls)
+    path = last_layers(prediction, calls)
     acting = [named for named in path if not isinstance(named.layer, _HANDS_ON)]
-    bending = [named for named in acting if _activation(named.layer) != "linear"] or acting
+    bending = [named for named in acting if activation_of(named.layer) != "linear"] or acting
     dropouts = [n.name for n in path if isinstance(n.layer, layers.Dropout) and n.layer.rate]
     values = floats(prediction)
-    activation = _activation(bending[0].layer) if bending else None
+    activation = activation_of(bending[0].layer) if bending else None
     if acting and isinstance(acting[0].layer, _NORMALIZES):
         activation, bending = "linear", acting[:1]
     if activation is None and values.min() >= 0 and np.allclose(values.sum(-1), 1):
@@ -62,7 +62,7 @@ def output_facts(prediction: tf.Tensor, labels: Any, loss: Loss, calls: list[Cal
         layer=bending[0].name if bending else None,
         shape=list(values.shape[1:]) or [1],
         activation=activation,
-        earlier_activation=_activation(bending[1].layer) if len(bending) > 1 else None,
+        earlier_activation=activation_of(bending[1].layer) if len(bending) > 1 else None,
         dropout=dropouts[0] if dropouts else None,
         low=rounded(values.min()),
         high=rounded(values.max()),
@@ -81,26 +81,26 @@ def is_linear(calls: list[Call]) -> bool:
         bool(acting)
         and all(after.given is call.output for call, after in pairwise(calls))
         and all(type(layer) in (layers.Dense, layers.Activation) for layer in acting)
-        and all(_activation(layer) == "linear" for layer in acting[:-1])
+        and all(activation_of(layer) == "linear" for layer in acting[:-1])
     )
 
 
-def _last_layers(tensor: tf.Tensor, calls: list[Call]) -> list[NamedLayer]:
+def last_layers(tensor: tf.Tensor, calls: list[Call]) -> list[NamedLayer]:
     """From the output back to the last layer that has weights or mixes values, as pooling does."""
     path = []
     for call in reversed(calls):
         if call.output is tensor and not call.holds_others:
             path.append(call.named)
-            only_bends = isinstance(call.named.layer, _HANDS_ON) or _activation(call.named.layer)
+            only_bends = isinstance(call.named.layer, _HANDS_ON) or activation_of(call.named.layer)
             if call.named.variables or not only_bends:
                 break
             tensor = call.given
     return path
 
 
-def _activation(layer: Any) -> str | None:
+def activation_of(layer: Any) -> str | None:
     if isinstance(layer, layers.TimeDistributed):
-        return _activation(layer.layer)
+        return activation_of(layer.layer)
     if isinstance(layer, layers.Softmax):
         return "softmax" if layer.axis == -1 else None
     if isinstance(layer, layers.ReLU):
@@ -110,7 +110,7 @@ def _activation(layer: Any) -> str | None:
         return None  # its call may do anything after that
     function = getattr(layer, "activation", None)
     if isinstance(function, keras.Layer):
-        return _activation(function)
+        return activation_of(function)
     name = getattr(function, "__name__", "").removesuffix("_v2")
     known = (getattr(keras.activations, name, None), getattr(tf.nn, name, None))
     return name if function is not None and function in known else None

@@ -47,7 +47,7 @@ class Record:
         self.set_up = SetUp(
             layers=_layers(model, calls),
             outputs=self._output_facts(calls),
-            optimizer=_optimizer(model.optimizer),
+            optimizer=_optimizer(optimizer_of(model)),
             batches=_batches(fit, steps, is_whole=bool(trained_on)),
             first_weights=numbers.fingerprint(model.weights),
             data=facts[0],
@@ -147,8 +147,11 @@ def _layers(model: keras.Model, calls: list[Call]) -> list[set_up.LayerFacts]:
     ]
 
 
+def optimizer_of(model: keras.Model) -> Any:
+    return getattr(model.optimizer, "inner_optimizer", model.optimizer)  # inside that for float16
+
+
 def _optimizer(optimizer: Any) -> Settings:
-    optimizer = getattr(optimizer, "inner_optimizer", optimizer)  # inside the one for float16
     if optimizer is None:
         return {}
     try:

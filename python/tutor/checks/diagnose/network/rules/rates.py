@@ -11,6 +11,10 @@ from tutor.logs.set_up import ERROR_RATIO, WEIGHTS_MOVED
 USUAL_RATES = {"SGD": 0.01, "Adagrad": 0.01, "Ftrl": 0.01, "Adadelta": 1.0, "Lion": 0.0001}
 
 
+def usual_rate(optimizer: str) -> float:
+    return USUAL_RATES.get(optimizer, 0.001)
+
+
 def too_high(evidence: Evidence) -> Observations:
     """A sound training can take long steps too, so this needs a symptom."""
     rate, usual = _rates(evidence)
@@ -90,4 +94,4 @@ def _early_steps(evidence: Evidence) -> int:
 def _rates(evidence: Evidence) -> tuple[float | None, float]:
     """The rate, unless it follows a schedule, and the usual one for that optimizer."""
     rate, kind = (evidence.record.optimizer.get(name) for name in ("learning_rate", "kind"))
-    return None if isinstance(rate, str) else rate, USUAL_RATES.get(str(kind), 0.001)
+    return None if isinstance(rate, str) else rate, usual_rate(str(kind))
