@@ -37,8 +37,8 @@ def python_cases(package: str) -> dict[str, Mistake | Sound]:
     return cases
 
 
-def train_in_r(package: str, cache: Path, only: str | None) -> Labels:
-    command = ["Rscript", str(MISTAKES / "train.R"), str(MISTAKES / package)]
+def run_in_r(job: str, package: str, cache: Path, only: str | None) -> Labels:
+    command = ["Rscript", str(MISTAKES / "train.R"), job, str(MISTAKES / package)]
     command += [str(cache), only] if only else [str(cache)]
     printed = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
     return {case["name"]: case["named_by"] for case in json.loads(printed.splitlines()[-1])}
@@ -60,7 +60,7 @@ def train_half(package: str, cache: Path, only: str | None) -> tuple[Labels, lis
             train(partial(case.build, True), cache / f"{name}-fixed")
             mistakes[name] = case.named_by
     if only not in cases:
-        mistakes |= train_in_r(package, cache, only)
+        mistakes |= run_in_r("log", package, cache, only)
     return mistakes, sound
 
 

@@ -1,9 +1,11 @@
 # Trains one half's R programs that are not cached, then prints the cases as a line of JSON.
-# real_mistakes.py calls it: Rscript train.R FOLDER CACHE [NAME]
+# Rscript train.R JOB FOLDER CACHE [NAME]
+# The job is "log" for real_mistakes.py, and "trained" or "untrained" for fixes.py.
 # A case's file sees the names defined here. The tests and the results are Python's.
 
 library(tutor)
-arguments <- commandArgs(trailingOnly = TRUE)
+job <- commandArgs(trailingOnly = TRUE)[1]
+arguments <- commandArgs(trailingOnly = TRUE)[-1]
 cases_folder <- normalizePath(arguments[1])
 benchmarks <- dirname(dirname(cases_folder))
 
@@ -59,12 +61,22 @@ train <- function(case, fixed, folder) {
   training$save(training$fit(do.call(shared$Program, built), callback), folder)
 }
 
+try_mistake <- function(case, folder) {
+  build <- function(fixed) {
+    set.seed(training$SEED)
+    do.call(shared$Program, case$build(fixed))
+  }
+  fixing <- reticulate::import_from_path("mistakes.fixing", benchmarks)
+  fixing$try_mistake(build, folder, job == "trained")
+}
+
 cases <- new.env()
 for (file in list.files(cases_folder, "\\.R$", full.names = TRUE)) sys.source(file, cases)
 cases <- as.list(cases, sorted = TRUE)
 if (length(arguments) > 2) cases <- cases[names(cases) == arguments[3]]
 for (name in names(cases)) {
-  for (twin in c("faulty", "fixed")) {
+  if (job != "log") try_mistake(cases[[name]], file.path(arguments[2], name))
+  for (twin in if (job == "log") c("faulty", "fixed")) {
     folder <- file.path(arguments[2], paste0(name, "-", twin))
     if (!training$is_cached(folder)) train(cases[[name]], twin == "fixed", folder)
   }
