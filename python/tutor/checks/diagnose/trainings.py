@@ -42,10 +42,14 @@ def trainings_and_splits(curves: Collection[tuple[str, str]]) -> list[tuple[str,
     return [(folders[run], split_of(run, tag, folders[run])) for run, tag in curves]
 
 
-def split_of(run_name: str, tag: str = "", training: str = ".") -> Split:
+def split_words(run_name: str, tag: str = "", training: str = ".") -> frozenset[str]:
     """The name of the `training`, such as `test_dropout`, says nothing about its data."""
     place = f"{run_name}/".removeprefix(f"{training}/")
-    found = tags.words(tag) & SPLIT_WORDS or tags.words(_split_part(place))
+    return tags.words(tag) & SPLIT_WORDS or tags.words(_split_part(place)) & SPLIT_WORDS
+
+
+def split_of(run_name: str, tag: str = "", training: str = ".") -> Split:
+    found = split_words(run_name, tag, training)
     if found & tags.TEST:
         return "test"
     if found & tags.HELD_OUT:
@@ -89,7 +93,7 @@ def _folders(scalars: Mapping[str, list[str]]) -> dict[str, str]:
     """The training of each run, from the scalar tags of each run."""
     families: dict[str, list[str]] = {}
     for run in scalars:
-        families.setdefault(_without_split(run), []).append(run)
+        families.setdefault(_without_split(run, scalars[run]), []).append(run)
     found = {}
     for folder, family in families.items():
         # `first_test` is a training's folder if there is a `first_test/train`.
@@ -115,15 +119,16 @@ def _measures(run: str, scalars: Iterable[str]) -> set[tuple[Split, str]]:
     return {(split_of(run, tag), measure_name(full_name(run, tag))) for tag in scalars}
 
 
-def _without_split(run_name: str) -> str:
-    """`a` for `a/train`, `a_val`, `a/Loss_val` and luz's `a/weights`."""
+def _without_split(run_name: str, scalars: list[str]) -> str:
+    """`a` for `a/train`, `a_val` and luz's `a/weights`, and for `a/Loss_val` with only a loss."""
     parts = [] if run_name == "." else run_name.split("/")
     if parts[-1:] == ["weights"]:
         parts.pop()
     elif part := _split_part(run_name):
-        known = SPLIT_WORDS | tags.MEASURES
+        logged = [tags.words(measure_name(tag)) for tag in scalars]
+        own = {word for word in tags.MEASURES if all(measure_name(word) in each for each in logged)}
         pieces = re.split(r"[_ -]", part)
-        rest = [p for p in pieces if not (p.isalpha() and tags.words(p) <= known)]
+        rest = [p for p in pieces if not (p.isalpha() and tags.words(p) <= SPLIT_WORDS | own)]
         parts[len(parts) - 1 - parts[::-1].index(part)] = "_".join(rest)
     return "/".join(filter(None, parts)) or "."
 

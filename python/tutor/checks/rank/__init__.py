@@ -11,7 +11,7 @@ from tutor.checks.rank import measures, notes
 from tutor.checks.rank.measures import Measure, MeasureCurve, MeasureCurves
 from tutor.checks.rank.result import Ranking, Row, Training
 from tutor.checks.rank.seeds import seed_groups
-from tutor.checks.rank.settings import is_seed, read_settings, varying_columns
+from tutor.checks.rank.settings import data_codes, is_seed, read_settings, varying_columns
 from tutor.errors import TutorError
 from tutor.logs import Log, Run
 from tutor.text import printable
@@ -73,10 +73,12 @@ def _read_trainings(
     log: Log, evidence: Sequence[Evidence], findings: Sequence[Finding], curves: MeasureCurves
 ) -> dict[str, Training]:
     records = {each.folder: each.record for each in evidence if each.has_record}
+    codes = data_codes(records)
     found: dict[str, Training] = {}
     by_run: dict[str, Training] = {}
     for folder, runs in _real_trainings(log, evidence, curves).items():
-        found[folder] = Training(folder, read_settings(log, folder, runs, records.get(folder)), [])
+        settings = read_settings(log, folder, runs, records.get(folder), codes.get(folder))
+        found[folder] = Training(folder, settings, [])
         by_run |= {run.name: found[folder] for run in runs}
     for finding in findings:
         if finding.run in by_run and (finding.severity != "note" or finding.code in ILLNESSES):

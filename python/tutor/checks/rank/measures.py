@@ -11,7 +11,14 @@ from typing import NamedTuple
 from tutor.checks.diagnose import tags
 from tutor.checks.diagnose.loaders import kept_by_rust
 from tutor.checks.diagnose.network.evidence import Evidence
-from tutor.checks.diagnose.trainings import SPLITS, Split, full_name, measure_name, split_of
+from tutor.checks.diagnose.trainings import (
+    SPLITS,
+    Split,
+    full_name,
+    measure_name,
+    split_of,
+    split_words,
+)
 from tutor.errors import TutorError
 from tutor.logs import Run, Series
 from tutor.logs.restarts import standing
@@ -22,6 +29,7 @@ from tutor.text import printable, some_quoted
 _BEST = {"accuracy": "high", "error rate": "low", "score": "high", "error": "low"}
 _BEST |= {"cross entropy": "low", "loss": "low", "precision or recall": "high"}
 _NUMBERED = re.compile(r"(auc|precision|recall)(_\d+)?")
+_OTHER_HELD_OUT = tags.HELD_OUT - tags.TEST - {"val", "valid", "validation"}
 _WHOLE = 1.001  # the highest share, with room for rounding
 _OTHER_UNIT = 2  # labels that spread this many times as far are not in the same unit
 
@@ -69,20 +77,37 @@ MeasureCurves = dict[Measure, dict[str, MeasureCurve]]  # then by the training's
 def read_curves(trainings: Sequence[Evidence]) -> MeasureCurves:
     found: MeasureCurves = {}
     for training in trainings:
-        for run in training.runs:
-            scalars = [series for series in run.series.values() if series.kind == "scalar"]
-            for series in sorted(scalars, key=len):  # of two with one name, the longer one stays
-                name = measure_name(full_name(run.name, series.tag))
-                measure = Measure(split_of(run.name, series.tag, training.folder), name)
-                found.setdefault(measure, {})[training.folder] = MeasureCurve(run, series)
+        for (split, name), by_prefix in _curves_of(training).items():
+            for prefix, curve in by_prefix.items():
+                measure = Measure(split, prefix + name if len(by_prefix) > 1 else name)
+                found.setdefault(measure, {})[training.folder] = curve
     return _without_numbers(found)
+
+
+def _curves_of(training: Evidence) -> dict[Measure, dict[str, MeasureCurve]]:
+    """Each measure's curves, by their prefix."""
+    found: dict[Measure, dict[str, MeasureCurve]] = {}
+    for run in training.runs:
+        scalars = [series for series in run.series.values() if series.kind == "scalar"]
+        for series in sorted(scalars, key=len):  # of two with one name, the longer one stays
+            place = run.name, series.tag, training.folder
+            measure = Measure(split_of(*place), measure_name(full_name(run.name, series.tag)))
+            found.setdefault(measure, {})[_prefix(*place)] = MeasureCurve(run, series)
+    return found
+
+
+def _prefix(run_name: str, tag: str, training: str = ".") -> str:
+    """It keeps `holdout_acc` apart from `val_acc`, in a training that has both."""
+    words = split_words(run_name, tag, training) & _OTHER_HELD_OUT
+    return "".join(f"{word}_" for word in sorted(words))
 
 
 def named_measure(by: str, curves: MeasureCurves) -> Measure:
     """`val_acc` and `validation/accuracy` name their data. `accuracy` takes the best there is."""
     asked, name = split_of(".", by), measure_name(by)
     splits = SPLITS if asked == "unnamed" else [asked]
-    measure = next((m for split in splits if (m := Measure(split, name)) in curves), None)
+    meant = [Measure(split, each) for split in splits for each in (_prefix(".", by) + name, name)]
+    measure = next((each for each in meant if each in curves), None)
     if measure is None:
         raise TutorError(f"There is no measure '{printable(by)}'. The log has {listed(curves)}.")
     has_validation = any(each.split == "validation" for each in curves)

@@ -2,14 +2,14 @@
 
 import re
 import zlib
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from tutor.checks.diagnose import tags
 from tutor.checks.diagnose.trainings import folders_above
 from tutor.logs import Log, Run
-from tutor.logs.set_up import TAG, LayerFacts, SetUp
+from tutor.logs.set_up import TAG, LayerFacts, Numbers, SetUp
 
 Values = dict[str, Any]
 _LOGGED = "logged"
@@ -46,7 +46,29 @@ def is_seed(name: str) -> bool:
     return bool(_SEED.fullmatch(name))
 
 
-def read_settings(log: Log, folder: str, runs: list[Run], record: SetUp | None) -> Settings:
+def data_codes(records: Mapping[str, SetUp]) -> dict[str, str]:
+    """For the inputs and labels of each training, however the rows are shuffled or split.
+
+    Such a code cannot see labels that changed places. So the order counts, if the same inputs come
+    with other labels.
+    """
+    ordered, unordered = {}, {}
+    for folder, record in records.items():
+        if record.is_whole:
+            parts = [part for part in (record.data, record.held_out) if part]
+            inputs = [array for part in parts for array in part.inputs if array]
+            labels = [array for part in parts for array in part.labels if array]
+            ordered[folder] = _fingerprints(inputs), _fingerprints(labels)
+            unordered[folder] = sum(array.unordered for array in inputs + labels)
+    pairs = set(ordered.values())
+    has_other_labels = len(pairs) > len({of_inputs for of_inputs, _ in pairs})
+    codes: Mapping[str, object] = ordered if has_other_labels else unordered
+    return {folder: _code(code) for folder, code in codes.items()}
+
+
+def read_settings(
+    log: Log, folder: str, runs: list[Run], record: SetUp | None, data_code: str | None
+) -> Settings:
     settings = Settings({})
     above = [log.runs[name] for name in folders_above(folder) if name in log.runs]
     sources = [run for run in above if not _has_scalars(run)] + runs
@@ -56,7 +78,7 @@ def read_settings(log: Log, folder: str, runs: list[Run], record: SetUp | None) 
         data = {"data": _code(manifest.get("data_checksum"))}
         settings.parts["demo"] = _plain(manifest.get("flags", {}) | data, _FLAGS_OF_FILES)
     if record:
-        settings.parts |= _of_record(record)
+        settings.parts |= _of_record(record, data_code)
         if max(len(run.series.get(TAG, ())) for run in runs) == 1:  # a later fit() starts trained
             settings.first_weights = record.first_weights
     return settings
@@ -120,7 +142,7 @@ def _cell(value: Any) -> Any:
     return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
-def _of_record(record: SetUp) -> dict[str, Values]:
+def _of_record(record: SetUp, data_code: str | None) -> dict[str, Values]:
     optimizer, batches = dict(record.optimizer), dict(record.batches)
     if "batch_size" in batches:
         batches.pop("steps_per_epoch", None)  # it follows from that
@@ -130,7 +152,7 @@ def _of_record(record: SetUp) -> dict[str, Values]:
         **batches,
         "loss": ", ".join(output.loss for output in record.outputs),
         "layers": ", ".join(map(_kind_and_size, record.layers)),
-        "data": _data(record) if record.is_whole else None,
+        "data": data_code,
     }
     of_loss: Values = {}
     for output in record.outputs:
@@ -156,11 +178,8 @@ def _kind_and_size(layer: LayerFacts) -> str:
     return f"{layer.kind}({size})" if size else layer.kind
 
 
-def _data(record: SetUp) -> str:
-    """Of the inputs and labels. It stays the same however the rows are shuffled or split."""
-    parts = filter(None, [record.data, record.held_out])
-    arrays = [array for part in parts for array in part.inputs + part.labels if array]
-    return _code(sum(array.unordered for array in arrays))
+def _fingerprints(arrays: list[Numbers]) -> tuple[str, ...]:
+    return tuple(array.fingerprint for array in arrays)
 
 
 def _code(fingerprint: object) -> str:

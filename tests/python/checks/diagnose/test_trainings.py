@@ -45,6 +45,8 @@ def test_which_data_a_curve_is_about(run, tag, split):
         ("lr/0:val_loss test_lr/0:val_loss", ["lr/0", "test_lr/0"]),
         ("lr/train:loss test_lr:speed test_lr/train:loss", ["lr", "test_lr"]),
         ("test:val_loss train:val_loss", ["test", "train"]),
+        ("train_mse:acc val_mse:acc train_bce:acc val_bce:acc", ["bce", "mse"]),
+        ("acc_train:accuracy acc_val:accuracy Loss_train:Loss", ["."]),
         ("a_train:loss a_train:epoch a_val:val_loss a_val:epoch", ["a"]),
         ("a/train:val_loss a/validation:epoch_loss a/validation:loss", ["a"]),
     ],

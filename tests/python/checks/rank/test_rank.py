@@ -175,6 +175,16 @@ def test_test_data_ranks_beside_validation_data_only_by_its_name(tmp_path):
     assert ranked(tmp_path / "b", "accuracy")[0]["best"] == [0.5]
 
 
+@pytest.mark.parametrize("tags", ["val_acc holdout_acc", "holdout_acc val_acc", "val:acc dev:acc"])
+def test_two_held_out_sets_stay_apart(tmp_path, tags):
+    write_log(tmp_path, {tag: [0, 0.75 if "val" in tag else 0.5] for tag in tags.split()})
+    assert ranked(tmp_path)[0]["best"] == ranked(tmp_path, "val_acc")[0]["best"] == [0.75]
+    other = "dev" if "dev" in tags else "holdout"
+    for by in (f"{other}_acc", f"validation/{other}_accuracy"):
+        columns, notes = ranked(tmp_path, by)
+        assert columns["best"] == [0.5] and f"by validation {other}_accuracy" in notes
+
+
 def test_the_numbers_that_keras_adds_make_no_new_measure(tmp_path):
     for name, top in (("auc", 0.5), ("auc_1", 0.75), ("auc_2", 0.625)):
         write_log(tmp_path / name, {f"validation:epoch_{name}": [top], "val_loss": [top]})
@@ -285,6 +295,14 @@ def test_first_weights_are_a_seed_if_all_else_is_equal(tmp_path):
     assert columns["run"] == ["a, b", "c"]
     assert "such as more epochs or a callback, counts as luck" in notes
     assert "or other first weights. If nothing else differs" in ranked(tmp_path)[1]
+
+
+@pytest.mark.parametrize("inputs, runs", [("shuffled", ["a, b"]), ("a", ["a", "b"])])
+def test_labels_that_moved_without_their_inputs_are_other_data(tmp_path, inputs, runs):
+    train(tmp_path / "a", record={"first_weights": "a"})
+    moved = {"inputs": {"fingerprint": inputs}, "labels": {"fingerprint": "shuffled"}}
+    train(tmp_path / "b", record={"first_weights": "b", **moved})
+    assert ranked(tmp_path, group_seeds=True)[0]["run"] == runs
 
 
 @pytest.mark.parametrize("logged", [None, {"lr": 1}, {"seed": 1}])
