@@ -51,10 +51,16 @@ try_fixes <- function(model, data, log_dir, ..., batch_size = 32, validation_spl
 # The printed code first turns these into arrays.
 forms_of <- function(data) {
   if (!is.list(data) || length(data) != 2) return(NULL) # Python refuses it
-  forms <- lapply(list(x = data[[1]], y = data[[2]]), function(part) {
+  forms <- lapply(c(named_arrays("x", data[[1]]), named_arrays("y", data[[2]])), function(part) {
     if (is.factor(part)) "factor" else if (is.data.frame(part)) "table"
   })
   Filter(Negate(is.null), forms)
+}
+
+# Each array under the name by which the user's program gets at it.
+named_arrays <- function(name, arrays) {
+  if (is.data.frame(arrays) || !is.list(arrays)) return(structure(list(arrays), names = name))
+  structure(arrays, names = sprintf("%s[[%d]]", name, seq_along(arrays)))
 }
 
 # In a notebook or in RStudio, Python's output is not R's.

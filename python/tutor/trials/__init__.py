@@ -14,6 +14,7 @@ from tutor.logs.set_up import Language
 from tutor.training import progress
 from tutor.training.interrupts import deferred_interrupt
 from tutor.trials import conclusion, limits
+from tutor.trials.changes.code import named_arrays
 from tutor.trials.experiment import Experiment
 from tutor.trials.log import new_folder
 from tutor.trials.rows import read_arrays
@@ -55,11 +56,15 @@ def try_fixes(
 
 
 def _forms(data: Any) -> dict[str, str]:
-    """Of x and y, those that are a data frame, a tensor or a list of numbers."""
+    """What the printed code must convert first, such as a data frame in `x` or in `x[0]`."""
     forms = {}
-    for name, array, given in zip("xy", read_arrays(data), data, strict=True):
-        if is_plain(array) and not isinstance(given, np.ndarray):
-            forms[name] = "table"
+    for name, arrays, given in zip("xy", read_arrays(data), data, strict=True):
+        if isinstance(arrays, tuple):
+            forms[name] = "tuple"
+        parts = [(None, given)] if isinstance(arrays, np.ndarray) else named_arrays(name, given)
+        for (code, array), (_, part) in zip(named_arrays(name, arrays), parts, strict=True):
+            if not isinstance(part, np.ndarray):
+                forms[code.python] = "table" if is_plain(array) else "texts"
     return forms
 
 

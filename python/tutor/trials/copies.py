@@ -28,9 +28,9 @@ def fresh_copy(model: keras.Model, inputs: Any, seed: int, edits: Edits = ()) ->
         if _ids(copy) & _ids(model):
             raise ValueError("it uses a layer that was made outside of it")
         build(copy, inputs)
-        for old, new in zip(named_layers(model), named_layers(copy), strict=False):
-            if not old.layer.trainable:
-                new.layer.trainable = False
+        pairs = list(zip(named_layers(model), named_layers(copy), strict=False))
+        for old, new in reversed(pairs):  # a model first, as it passes `trainable` on to its layers
+            new.layer.trainable = old.layer.trainable
             if old.variables and not old.layer.trainable_weights:
                 new.layer.set_weights(old.layer.get_weights())
                 if isinstance(new.layer, keras.layers.Normalization):

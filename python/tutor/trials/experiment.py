@@ -31,9 +31,9 @@ class Experiment:
     def run(self) -> None:
         results = self.results
         results.users_model = list(map(self.trainer.score_users_model, limits.SEEDS))
-        early = [point for point in self._trial(CONTROL) if point.step <= self.task.steps_trained]
-        errors = [results.users_error, *(point.score.error for point in early[-1:])]
-        results.ended_poor = results.is_trained and min(errors) > limits.POOR
+        self._trial(CONTROL)
+        if results.is_trained and results.users_error > limits.POOR:
+            results.ended_poor = self._repeat_the_users_training() > limits.POOR
         breaks = results.error(CONTROL) == np.inf
         changes = changes_for(replace(self.task, breaks=breaks, ended_poor=results.ended_poor))
         self._race([Plan((change,)) for change in changes], CONTROL)
@@ -85,6 +85,13 @@ class Experiment:
         self._record(plan.words, seed, points, "validation")
         self.results.last_points.setdefault(plan, []).append(points[-1])
         return points
+
+    def _repeat_the_users_training(self) -> float:
+        """The error of a fresh copy that gets as many steps."""
+        seed, steps = limits.SEEDS[0], min(self.task.steps_trained, LONG)
+        points = list(self.trainer.train(CONTROL, seed, steps))
+        self._record("your training again", seed, points, "validation")
+        return points[-1].score.error
 
     def _train_the_control_long(self) -> None:
         results, seed = self.results, limits.SEEDS[0]

@@ -109,6 +109,13 @@ def _check_model(model: Any) -> None:
             "The model has a stateful layer, which needs its rows in order. But try_fixes shuffles "
             "them and holds some out. Give it a model without stateful=True."
         )
+    for named in named_layers(model):
+        is_fixed = named.variables and not named.layer.trainable_weights
+        if is_fixed and any(np.isnan(weights).any() for weights in named.layer.get_weights()):
+            raise TutorError(
+                f"The layer '{printable(named.name)}' holds NaN and does not train, so no change "
+                "can help. adapt() makes NaN from missing values: leave them out before adapt()."
+            )
     if not (getattr(model, "optimizer", None) and getattr(model, "loss", None)):
         raise TutorError("Compile the model first, with an optimizer and a loss.")
 

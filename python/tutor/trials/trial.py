@@ -32,7 +32,7 @@ class Trainer:
     def __init__(self, task: Task, check_time: Callable[[], None]) -> None:
         self.task, self.check_time = task, check_time
         self.networks: dict[Any, Network] = {}
-        values = sum(array[0].size for array in tf.nest.flatten(task.x))
+        values = sum(array[:1].size for array in tf.nest.flatten(task.x))
         self.rows_at_once = max(limits.VALUES_AT_ONCE // values, task.batch_size)
 
     def train(
@@ -47,7 +47,7 @@ class Trainer:
         batches = _batches(rows, steps, task.batch_size, seed)
         try:
             network = self._network(plan, seed)
-            for part in np.array_split(batches, limits.POINTS):
+            for part in np.array_split(batches, min(limits.POINTS, steps)):
                 for piece in self._pieces(part):
                     network.train(*plan.data(*take((task.x, task.y), piece)))
                 step += len(part)

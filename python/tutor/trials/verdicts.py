@@ -39,15 +39,17 @@ class Results:
     def beats(self, plan: Plan, other: Plan) -> bool:
         return beats(self.scores(plan), self.scores(other))
 
+    def beats_users_model(self, plan: Plan) -> bool:
+        return beats(self.scores(plan), self.users_model)
+
     def verdict(self, plan: Plan) -> str:
         points = self.last_points[plan]
-        beats_users_model = beats(self.scores(plan), self.users_model)
         if any(point.failure for point in points):
             return "cannot train"
         if plan == CONTROL:
             return "control"
         # The user's training may be shorter than the control's, so more steps are set against it.
-        if not (beats_users_model if plan.is_longer else self.beats(plan, CONTROL)):
+        if not (self.beats_users_model(plan) if plan.is_longer else self.beats(plan, CONTROL)):
             return "no clear gain"
         if len(points) < len(limits.SEEDS):
             return NOT_CONFIRMED
@@ -58,16 +60,16 @@ class Results:
         start, end = min(self.scores(CONTROL)[0].error, 1), self.scores(plan)[0].error
         if start - self.long_control > limits.CATCHES_UP * (start - end):
             return FASTER
-        if beats_users_model:
+        if self.beats_users_model(plan):
             return BROKEN
         # The user's model may have learned in a way that no trial has, as from loaded weights.
         return GAIN if plan.is_suggested else CANNOT_TELL
 
     def helps(self, plan: Plan) -> bool:
-        """Speed alone counts only if it mends a known mistake, or a training that ended poor."""
+        """Speed alone counts only if it mends a known mistake, or beats a poor training."""
         verdict = self.verdict(plan)
         if verdict in (FASTER, GAIN):
-            return plan.is_suggested or self.ended_poor
+            return plan.is_suggested or (self.ended_poor and self.beats_users_model(plan))
         return verdict in (BROKEN, TOO_SHORT)
 
     def winner(self) -> Plan | None:

@@ -40,6 +40,7 @@ CASES = [
     ({}, X, with_gaps(YES), ["leave out incomplete rows"]),
     ({}, X * [1, 1, 1, np.nan], YES, ["fill missing inputs with 0"]),
     ({"before": [layers.Dense(8, "sigmoid")]}, X, YES, ["relu in hidden layers"]),
+    ({"before": [layers.Activation("sigmoid")]}, X, YES, ["relu in hidden layers"]),
     ({"before": [layers.Dropout(0.9)]}, X, YES, ["dropout 0.2"]),
     ({"optimizer": keras.optimizers.SGD(0.5, momentum=0.9, nesterov=True)}, X, YES, []),
 ]

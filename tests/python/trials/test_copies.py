@@ -132,6 +132,14 @@ def test_a_frozen_layer_keeps_its_weights_and_the_others_follow_the_seed():
     assert (one[2] == again[2]).all() and (one[2] != two[2]).all() and (one[2] != own[2]).all()
 
 
+def test_a_layer_that_is_unfrozen_in_a_frozen_base_trains_in_the_copy():
+    base = keras.Sequential([keras.Input([4]), layers.Dense(5), layers.Dense(6)])
+    base.trainable = False
+    base.layers[-1].trainable = True
+    copy = fresh_copy(compiled(before=[keras.Input([4]), base]), X, 1)
+    assert [weights.shape for weights in copy.non_trainable_weights] == [(4, 5), (5,)]
+
+
 def test_a_trial_does_not_depend_on_the_trials_before_it():
     task = read_task(compiled(before=[layers.Dropout(0.3)]), (X, YES), 32, 0)
     trainer = Trainer(task, lambda: None)

@@ -87,6 +87,33 @@ def test_a_rate_that_only_saves_time_is_no_fix(tmp_path, capsys):
     assert "This change only learns faster" in printed(capsys)
 
 
+def test_a_slow_model_that_has_learned_all_that_noisy_labels_allow_needs_no_change(tmp_path):
+    x = np.random.default_rng(1).normal(size=(4000, 5))
+    x, y = x[:, :4], x @ [1, -0.5, 0, 0, 1]
+    model = compiled(1, None, "mse")
+    model.compile(Adam(1e-4), "mse", steps_per_execution=25)
+    model.fit(x, y, epochs=40, verbose=0)
+    table = tutor.try_fixes(model, (x, y), tmp_path)
+    assert first(table)[1:] == ("learns faster", False) and not table.helps.any()
+
+
+def test_the_code_runs_on_a_tuple_of_a_data_frame_and_texts(tmp_path):
+    frame = pd.DataFrame({"a": X[:, 0], "word": np.where(YES, "yes", "no"), "y": YES})
+    frame = frame.sort_values("y")
+    numbers, texts = keras.Input([1]), keras.Input([], dtype="string")
+    words = layers.TextVectorization(output_mode="multi_hot", vocabulary=["yes", "no"])(texts)
+    both = layers.concatenate([numbers, keras.ops.cast(words, "float32")])
+    answer = layers.Dense(1, "sigmoid", kernel_initializer="zeros")(both)
+    model = keras.Model((numbers, texts), answer)
+    model.compile(Adam(0.003), BINARY)
+    program = {"np": np, "x": (frame[["a"]], frame.word), "y": frame.y}
+    table = tutor.try_fixes(model, (program["x"], program["y"]), tmp_path, validation_split=0.6)
+    assert first(table)[0].startswith("shuffle before the split")
+    exec(table.attrs["code"], program)
+    assert (program["x"][1] == np.where(program["y"], "yes", "no")).all()
+    assert program["x"][0].shape == (400, 1) and program["y"][:100].any()
+
+
 def test_a_training_that_ended_at_once_needs_more_epochs(tmp_path):
     model = compiled(1, None, "mse", Adam(0.003))
     model.fit(X[:32], AMOUNT[:32], verbose=0)
@@ -115,9 +142,10 @@ def test_a_model_that_knows_its_rows_by_heart_does_not_hide_a_mistake(tmp_path):
     assert table.loc[0, "helps"] and table.loc[0, "change"].startswith("standardize inputs")
 
 
-def test_a_training_that_failed_for_another_reason_is_not_too_short(tmp_path, capsys):
-    model = compiled(optimizer=Adam(0.01))
-    model.fit(X, 1 - YES, epochs=10, verbose=0)
+@pytest.mark.parametrize("epochs", [2, 10])
+def test_a_training_that_failed_for_another_reason_is_not_too_short(epochs, tmp_path, capsys):
+    model = compiled(optimizer=Adam(0.03))
+    model.fit(X, 1 - YES, epochs=epochs, verbose=0)
     assert not tutor.try_fixes(model, (X, YES), tmp_path).helps.any()
     assert "Your own model does worse" in printed(capsys)
 
@@ -223,6 +251,12 @@ def own_step():
     return model
 
 
+def adapted_on_gaps():
+    layer = layers.Normalization()
+    layer.adapt(with_gaps(X))
+    return compiled(before=[layer])
+
+
 @pytest.mark.parametrize(
     ("model", "data", "said"),
     [
@@ -230,6 +264,7 @@ def own_step():
         (lambda: keras.Sequential([layers.Dense(1)]), (X, YES), "Compile the model first"),
         (own_step, (X, YES), "its own train_step"),
         (lambda: compiled(2, None, lambda y, p: p[:, 0] - y), (X, AMOUNT), "the loss is your own"),
+        (adapted_on_gaps, (with_gaps(X), YES), "leave them out before adapt"),
         (compiled, (X[:4], YES[:4]), "needs 20 complete rows"),
         (compiled, (X, YES[:9]), "400 and 9 rows"),
         (compiled, (X, None), "labels must be numbers"),
@@ -287,3 +322,25 @@ def test_r_and_python_give_the_same_table(tmp_path):
     assert 'last_layer <- keras$layers$Dense(units = 1L, activation = "sigmoid")' in in_r["code"]
     assert np.allclose(in_r["means"], 0) and in_r["y"] == YES.tolist()
     assert tutor.validate_logs(tmp_path / "python", tmp_path / "r", level="values").identical
+
+
+TWO_INPUTS_IN_R = """
+library(tutor)
+load_tensorflow()
+keras <- tensorflow::tf$keras
+inputs <- list(keras$Input(list(2L)), keras$Input(list(2L)))
+answer <- keras$layers$Dense(1L, activation = "sigmoid")(keras$layers$concatenate(inputs))
+model <- keras$Model(inputs, answer)
+model$compile(keras$optimizers$Adam(0.01), "binary_crossentropy")
+rows <- read.csv("rows.csv", header = FALSE)
+x <- list(rows[1:2], rows[3:4])
+y <- rows[[5]]
+eval(parse(text = attr(try_fixes(model, list(x, y), "r"), "code")))
+cat(dim(x[[1]]), dim(x[[2]]), length(y), file = "sizes.txt")
+"""
+
+
+def test_the_r_code_runs_on_a_list_of_data_frames(tmp_path):
+    np.savetxt(tmp_path / "rows.csv", np.c_[with_gaps(X), YES], delimiter=",")
+    subprocess.run(["Rscript", "-e", TWO_INPUTS_IN_R], cwd=tmp_path, check=True)
+    assert (tmp_path / "sizes.txt").read_text() == "390 2 390 2 390"

@@ -20,9 +20,9 @@ def hidden_relus(task: Task) -> Changes:
     if not task.last_layers:
         return
     hidden = [x for x in task.layers(WITH_UNITS) if x.trainable and x not in task.last_layers]
-    chosen = (
-        hidden if task.set_up.is_linear else [x for x in hidden if activation_of(x) == "sigmoid"]
-    )
+    apart = [x for x in task.layers(keras.layers.Activation) if x not in task.last_layers]
+    sigmoids = [x for x in hidden + apart if x.trainable and activation_of(x) == "sigmoid"]
+    chosen = hidden if task.set_up.is_linear else sigmoids
     yield from _setting("relu in hidden layers", chosen, "activation", "relu")
 
 
