@@ -36,6 +36,7 @@ try_fixes <- function(model, data, log_dir, ..., batch_size = 32, validation_spl
   validation_split <- one_number(validation_split, 0, 0.9)
   seconds <- one_number(seconds, 1)
   pair <- as_pair(data)
+  if (is.list(pair)) pair <- rapply(pair, keep_gaps, how = "replace")
   load_tensorflow()
   result <- with_tutor_errors(python_module("tutor.trials")$try_and_tell(
     model, pair, log_dir, batch_size, validation_split, seconds, "R", forms_of(data), say_now
@@ -46,6 +47,11 @@ try_fixes <- function(model, data, log_dir, ..., batch_size = 32, validation_spl
   )
   table <- list2DF(Map(as.vector, result[[1]][names(types)], types))
   structure(table, code = as_native(result[[2]]))
+}
+
+# A logical NA would reach Python as TRUE.
+keep_gaps <- function(values) {
+  if (is.logical(values) && anyNA(values)) values + 0L else values
 }
 
 # The printed code first turns these into arrays.

@@ -102,7 +102,7 @@ def _changed(program: Program, task: Task, plan: Plan) -> Program:
 
 def _changed_test(test: Test, task: Task, plan: Plan) -> Test:
     """It takes the changed inputs, and its answers are in the original units."""
-    inputs, (zero, one) = plan.data(test.x, np.array([0, 1], "float32"))
+    inputs, (zero, one) = plan.data(test.x, np.array([[0], [1]], "float32"))
     parts = {change.part for change in plan.changes}
     if "labels" in parts:
         return replace(test, x=inputs, answer=lambda out: test.answer((out - zero) / (one - zero)))

@@ -153,7 +153,10 @@ def _gradients(tape: Any, loss: Any, trained: dict[int, Any], optimizer: Any) ->
 def reason(error: Exception) -> str:
     """The line of an error that says what is wrong. Keras sets it in bold among many others."""
     bold = re.findall(r"\x1b\[1m(.+)", str(error))
-    line = (bold[-1:] or str(error).strip().splitlines() or [type(error).__name__])[0]
+    traced = re.findall(r"(?m)^ +\w*Error: (.+)", str(error))  # below "in user code:" and a stack
+    line = (bold[-1:] or traced[-1:] or str(error).strip().splitlines() or [type(error).__name__])[
+        0
+    ]
     return re.sub(r"\x1b\[0m|\{\{.*?\}\} ", "", line)
 
 

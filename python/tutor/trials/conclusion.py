@@ -109,7 +109,8 @@ def _about_none(results: Results) -> list[str]:
         return [
             f"Cannot tell if this helps: {plan.words}. It is a clear gain for a fresh copy, but",
             "not over your own model. That may have trained for longer, or started from",
-            "trained weights, or learned these rows by heart. Try it, and test on new rows.",
+            "trained weights, or learned these rows by heart. Or a callback may have lowered",
+            "the rate, which the copies start from: then call try_fixes before fit().",
         ]
     sentences = ["No change was shown to help.", _about_the_control(results)]
     if results.error(CONTROL) < math.inf:

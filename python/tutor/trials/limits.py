@@ -31,6 +31,7 @@ SAME_RATE = 0.1  # two rates this near need only one trial
 WELL_SCALED = 2  # a spread within this factor of 1 needs no scaling, if the mean is near 0
 SAMPLE = 1000  # rows, which give a mean and a spread
 MOST_CLASSES = 100  # more different whole numbers are amounts, unless the loss says otherwise
+FEW_CLASSES = 20  # beginners ask for an accuracy in a regression too, so it proves no more classes
 PIXELS = 50  # in one example; a table with fewer columns may reach 255 by chance
 USUAL_DROPOUT = 0.2
 HEAVY_DROPOUT = 0.5  # the most that is commonly used

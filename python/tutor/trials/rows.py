@@ -42,7 +42,8 @@ def _numbers_or_text(given: Any) -> np.ndarray:
         return floats(array.astype(np.float32))  # a data frame with columns of several types
     except (TypeError, ValueError):
         raise TutorError(
-            "An array in data mixes text and numbers, or is sparse. Make each column a number."
+            "An array in data is sparse, or it mixes numbers with text, dates or pd.NA. Make each "
+            "column a number. A data frame's astype('float32') turns pd.NA into NaN."
         ) from None
 
 
@@ -71,10 +72,6 @@ class Rows:
 
     def held_out(self, seed: int) -> np.ndarray:
         return self._by_label[seed :: self._parts]
-
-    def training(self, seed: int) -> np.ndarray:
-        """In the user's order."""
-        return np.setdiff1d(np.arange(len(self)), self.held_out(seed))
 
     def sample(self, most: int) -> np.ndarray:
         """Rows that can be scored. They span the labels' range, so a rare class is among them."""

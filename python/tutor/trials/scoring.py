@@ -57,8 +57,14 @@ def kind_of(labels: np.ndarray, outputs: np.ndarray, loss: Loss, has_accuracy: b
     if len(values) <= 2 or loss.name.startswith("sparse"):
         return "class number"
     has_a_unit_for_each = outputs.ndim > 1 and outputs.shape[-1] >= len(values)
-    is_meant = has_accuracy or has_a_unit_for_each or "crossentropy" in loss.name
-    return "class number" if is_meant and len(values) <= limits.MOST_CLASSES else "amount"
+    if has_a_unit_for_each or "crossentropy" in loss.name:
+        return "class number" if len(values) <= limits.MOST_CLASSES else "amount"
+    return "class number" if has_accuracy and len(values) <= limits.FEW_CLASSES else "amount"
+
+
+def has_columns(labels: np.ndarray) -> bool:
+    """A few amounts in each row may each have their own unit. Many are pixels, which share one."""
+    return labels.ndim == 2 and 1 < labels.shape[1] < limits.PIXELS
 
 
 def score(
@@ -89,7 +95,8 @@ def _errors(kind: Kind, loss: Loss, truth: np.ndarray, outputs: np.ndarray) -> n
         return None
     outputs = outputs.reshape(truth.shape)
     if kind == "amount":
-        return _relative(np.abs(outputs - truth), np.abs(np.median(truth, 0) - truth))
+        axis = 0 if has_columns(truth) else None
+        return _relative(np.abs(outputs - truth), np.abs(np.median(truth, 0) - truth), axis)
     if len(classes) == 2:
         return _of_two_classes(truth, outputs)
     counts = truth != loss.settings.get("ignore_class", np.nan)
@@ -98,8 +105,9 @@ def _errors(kind: Kind, loss: Loss, truth: np.ndarray, outputs: np.ndarray) -> n
     return _relative(counts & (outputs.round() != truth), counts & (commonest != truth))
 
 
-def _relative(errors: np.ndarray, of_constant: np.ndarray) -> np.ndarray:
-    return errors / (of_constant.mean() or 1)
+def _relative(errors: np.ndarray, of_constant: np.ndarray, axis: int | None = None) -> np.ndarray:
+    usual = of_constant.mean(axis)
+    return errors / np.where(usual == 0, 1, usual)
 
 
 def _of_two_classes(truth: np.ndarray, outputs: np.ndarray) -> np.ndarray:

@@ -154,7 +154,8 @@ def _first_pass(model: keras.Model, examples: Examples) -> tuple[keras.Model, An
     except Exception as error:  # the model's own code may raise anything
         raise TutorError(
             f"The model cannot run on the data: {printable(reason(error))}\n"
-            "Give try_fixes the inputs in the same form as you give to fit()."
+            "Check that the inputs have the shape, the type and the range that the model takes. "
+            "A column of text, or a factor, must become numbers first."
         ) from None
     if not copy.trainable_weights:
         raise TutorError("The model has no weights that can train. Unfreeze a layer.")

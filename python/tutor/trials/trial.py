@@ -1,6 +1,5 @@
 """One trial: a fresh copy of the model trains with some changes, and is scored as it goes."""
 
-import math
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
@@ -40,8 +39,9 @@ class Trainer:
     ) -> Iterator[Point]:
         """With `batch`, it trains and scores on those rows. A trial that breaks ends early."""
         task, step = self.task, 0
-        rows, held_out = plan.rows(task.rows.training(seed)), task.rows.held_out(seed)
-        rows = rows[: math.ceil(len(rows) * (1 - task.validation_split))]
+        rows, held_out = plan.rows(np.arange(len(task.rows))), task.rows.held_out(seed)
+        end = max(int(len(rows) * (1 - task.validation_split)), limits.FEWEST_ROWS // 2)
+        rows = np.setdiff1d(rows[:end], held_out)  # fit() trains on the first rows
         if batch is not None:
             rows = held_out = batch
         batches = _batches(rows, steps, task.batch_size, seed)

@@ -66,10 +66,12 @@ class Results:
         return GAIN if plan.is_suggested else CANNOT_TELL
 
     def helps(self, plan: Plan) -> bool:
-        """Speed alone counts only if it mends a known mistake, or beats a poor training."""
+        """Speed counts only against a known mistake or a poor training, and if it beats that."""
         verdict = self.verdict(plan)
+        if verdict == GAIN and plan.is_suggested:
+            return True
         if verdict in (FASTER, GAIN):
-            return plan.is_suggested or (self.ended_poor and self.beats_users_model(plan))
+            return (plan.is_suggested or self.ended_poor) and self.beats_users_model(plan)
         return verdict in (BROKEN, TOO_SHORT)
 
     def winner(self) -> Plan | None:

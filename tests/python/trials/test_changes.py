@@ -17,6 +17,7 @@ pytestmark = pytest.mark.slow
 PIXELS = np.random.default_rng(0).integers(256, size=(400, 8, 8)).astype("float32")
 ONE_HOT = np.eye(3)[CLASS]
 FLAT = {"before": [layers.Flatten()]}
+TWO_AMOUNTS = {"units": 2, "activation": None, "loss": "mse"}
 LOGITS = keras.losses.SparseCategoricalCrossentropy(from_logits=True)
 
 # The model's options, the inputs, the labels, and the changes but for the rates.
@@ -32,6 +33,7 @@ CASES = [
     ({"after": [layers.Dropout(0.2)]}, X, YES, ["end with 1 unit and sigmoid"]),
     ({"activation": "relu", "loss": "mse"}, X, AMOUNT, ["end with 1 unit and no activation"]),
     ({"activation": None, "loss": "mse"}, X, 900 * AMOUNT, ["standardize labels"]),
+    (TWO_AMOUNTS, X, X[:, :2] * [5e4, 1], ["standardize labels"]),
     ({}, 5 + X * [1, 100, 0, 0.01], YES, ["standardize inputs"]),
     (FLAT, 300 * X.reshape(-1, 2, 2), YES, ["standardize inputs"]),
     (FLAT, PIXELS, YES, ["divide inputs by 255"]),
@@ -68,6 +70,12 @@ def test_only_the_changes_that_fit_are_offered(offers):
 def test_the_rates_lie_around_the_models_own_and_include_the_usual_one(offers):
     assert [c.rate for c in offers[0][1]] == [0.01, 0.0001, 0.1, 0.00001]
     assert [c.rate for c in offers[-1][1]] == [0.01, 5, 0.05, 50, 0.005]
+
+
+def test_each_column_of_labels_gets_its_own_scale():
+    task = read_task(compiled(**TWO_AMOUNTS), (X, X[:, :2] * [5e4, 1]), 32, 0)
+    (change,) = (change for change in changes_for(task) if change.part == "labels")
+    assert change.labels(task.y).std(0) == pytest.approx([1, 1], abs=0.01)
 
 
 def check_effect(task, change, after):

@@ -26,7 +26,7 @@ def error(kind, labels, outputs, used=None):
         (CLASS, 1, "mean_squared_error", True, "class number"),
         (CLASS, 1, "binary_crossentropy", False, "class number"),
         (CLASS, 3, "mean_squared_error", False, "class number"),
-        (np.arange(400), 1, "mean_squared_error", True, "amount"),
+        (np.arange(400) % 60, 1, "mean_squared_error", True, "amount"),
         (np.arange(400), 400, "sparse_categorical_crossentropy", False, "class number"),
         (np.eye(3)[CLASS], 3, "binary_crossentropy", False, "one-hot"),
         (np.c_[YES, YES], 2, "binary_crossentropy", False, "yes or no"),
@@ -42,6 +42,12 @@ def test_the_error_of_amounts_does_not_depend_on_their_scale():
     assert error("amount", ROWS, guesses) == pytest.approx(0.2, abs=0.01)
     assert error("amount", 9e4 + 500 * ROWS, 9e4 + 500 * guesses) == pytest.approx(0.2, abs=0.01)
     assert error("amount", ROWS, np.full_like(ROWS, np.median(ROWS))) == pytest.approx(1)
+
+
+def test_a_column_of_small_amounts_counts_beside_one_of_large_ones():
+    labels = np.c_[5e4 * ROWS, ROWS]
+    only_the_large = np.c_[5e4 * ROWS, np.full_like(ROWS, np.median(ROWS))]
+    assert error("amount", labels, only_the_large) == pytest.approx(0.5)
 
 
 def test_the_error_of_classes_does_not_depend_on_the_loss():

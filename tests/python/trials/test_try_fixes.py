@@ -162,10 +162,22 @@ def test_a_fault_is_proved_where_one_class_is_rare(tmp_path):
 
 
 def test_sorted_rows_are_shuffled_before_the_split(tmp_path):
-    order = CLASS.argsort()
+    y = np.repeat([0, 1, 2], 50)
+    x = X[:150] + 4 * np.eye(3, 4)[y]
     model = compiled(3, "softmax", SPARSE, Adam(0.01))
-    table = tutor.try_fixes(model, (X[order], CLASS[order]), tmp_path, validation_split=0.4)
+    table = tutor.try_fixes(model, (x, y), tmp_path, validation_split=0.33)  # all of class 2
     assert first(table) == ("shuffle before the split", "was broken", True)
+
+
+def test_a_model_that_has_learned_to_scale_its_inputs_needs_no_change(tmp_path):
+    model, x = compiled(before=[layers.BatchNormalization()]), X + 2000
+    model.fit(x, YES, epochs=100, verbose=0)
+    assert not tutor.try_fixes(model, (x, YES), tmp_path).helps.any()
+
+
+def test_it_says_why_keras_cannot_train_the_model(tmp_path, capsys):
+    tutor.try_fixes(compiled(3, "softmax", "categorical_crossentropy"), (X, CLASS), tmp_path)
+    assert "(32, 3)" in printed(capsys).partition("the model cannot train: ")[2]
 
 
 @pytest.mark.parametrize(
@@ -269,7 +281,7 @@ def adapted_on_gaps():
         (compiled, (X, YES[:9]), "400 and 9 rows"),
         (compiled, (X, None), "labels must be numbers"),
         (compiled, (X, YES.astype(str)), "labels must be numbers"),
-        (compiled, (np.c_[X.astype(object), ["a"] * 400], YES), "mixes text and numbers"),
+        (compiled, (np.c_[X.astype(object), ["a"] * 400], YES), "mixes numbers with text"),
         (compiled, (X, np.zeros(400)), "the same label"),
         (lambda: compiled(before=[keras.Input([7])]), (X, YES), "cannot run on the data"),
     ],
@@ -334,13 +346,13 @@ model <- keras$Model(inputs, answer)
 model$compile(keras$optimizers$Adam(0.01), "binary_crossentropy")
 rows <- read.csv("rows.csv", header = FALSE)
 x <- list(rows[1:2], rows[3:4])
-y <- rows[[5]]
+y <- replace(rows[[5]] > 0, 2:11, NA)
 eval(parse(text = attr(try_fixes(model, list(x, y), "r"), "code")))
 cat(dim(x[[1]]), dim(x[[2]]), length(y), file = "sizes.txt")
 """
 
 
-def test_the_r_code_runs_on_a_list_of_data_frames(tmp_path):
+def test_the_r_code_runs_on_a_list_of_data_frames_and_logical_labels_with_gaps(tmp_path):
     np.savetxt(tmp_path / "rows.csv", np.c_[with_gaps(X), YES], delimiter=",")
     subprocess.run(["Rscript", "-e", TWO_INPUTS_IN_R], cwd=tmp_path, check=True)
-    assert (tmp_path / "sizes.txt").read_text() == "390 2 390 2 390"
+    assert (tmp_path / "sizes.txt").read_text() == "380 2 380 2 380"

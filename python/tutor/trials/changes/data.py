@@ -12,6 +12,7 @@ from tutor.checks.diagnose.network.wording import Observations
 from tutor.trials import limits
 from tutor.trials.changes.change import Change, Changes
 from tutor.trials.changes.code import Code, joined, named_arrays, spell
+from tutor.trials.scoring import has_columns
 from tutor.trials.task import Task
 
 layers = keras.layers
@@ -67,7 +68,7 @@ def scaled_inputs(task: Task) -> Changes:
 def scaled_labels(task: Task) -> Changes:
     if task.kinds != ["amount"] or not is_plain(task.y) or task.losses[0].name == "own":
         return
-    if scaling := _scaling("y", "labels", _sample(task, task.y), by_column=False):
+    if scaling := _scaling("y", "labels", _sample(task, task.y), by_column=has_columns(task.y)):
         words, code, function = scaling
         yield Change(words, "labels", code, _unscaled(task, rules.unscaled_labels), labels=function)
 
@@ -87,12 +88,10 @@ def _scaling(name: str, noun: str, sample: np.ndarray, by_column: bool) -> Scali
     sd = np.where(sd == 0, 1, sd)
     if np.all(np.maximum(sd, 1 / sd) < limits.WELL_SCALED) and np.all(np.abs(mean) < sd):
         return None
-    if by_column:
-        code = spell(
-            "standardize-columns", row_axes=axes if sample.ndim > 2 else 0, last=sample.ndim
-        )
-    else:
-        code = joined([spell("standardize", array=name), *([spell("undo")] if name == "y" else [])])
+    template = "standardize-columns" if by_column else "standardize"
+    code = spell(template, array=name, row_axes=axes if sample.ndim > 2 else 0, last=sample.ndim)
+    if name == "y":
+        code = joined([code, spell("undo")])
     return f"standardize {noun}", code, lambda values: floats((values - mean) / sd)
 
 
