@@ -9,7 +9,6 @@ import numpy as np
 import pandas as pd
 
 from tutor.arguments import PathLike, one_number, one_path, one_whole
-from tutor.callback.numbers import is_plain
 from tutor.logs.set_up import Language
 from tutor.training import progress
 from tutor.training.interrupts import deferred_interrupt
@@ -64,7 +63,7 @@ def _forms(data: Any) -> dict[str, str]:
         parts = [(None, given)] if isinstance(arrays, np.ndarray) else named_arrays(name, given)
         for (code, array), (_, part) in zip(named_arrays(name, arrays), parts, strict=True):
             if not isinstance(part, np.ndarray):
-                forms[code.python] = "table" if is_plain(array) else "texts"
+                forms[code.python] = "table" if array.dtype.kind == "f" else "exact"
     return forms
 
 

@@ -95,8 +95,7 @@ def _errors(kind: Kind, loss: Loss, truth: np.ndarray, outputs: np.ndarray) -> n
         return None
     outputs = outputs.reshape(truth.shape)
     if kind == "amount":
-        axis = 0 if has_columns(truth) else None
-        return _relative(np.abs(outputs - truth), np.abs(np.median(truth, 0) - truth), axis)
+        return _of_amounts(truth, outputs)
     if len(classes) == 2:
         return _of_two_classes(truth, outputs)
     counts = truth != loss.settings.get("ignore_class", np.nan)
@@ -105,9 +104,18 @@ def _errors(kind: Kind, loss: Loss, truth: np.ndarray, outputs: np.ndarray) -> n
     return _relative(counts & (outputs.round() != truth), counts & (commonest != truth))
 
 
-def _relative(errors: np.ndarray, of_constant: np.ndarray, axis: int | None = None) -> np.ndarray:
-    usual = of_constant.mean(axis)
-    return errors / np.where(usual == 0, 1, usual)
+def _relative(errors: np.ndarray, of_constant: np.ndarray) -> np.ndarray:
+    return errors / (of_constant.mean() or 1)
+
+
+def _of_amounts(truth: np.ndarray, outputs: np.ndarray) -> np.ndarray:
+    """Each column counts in its own unit. One that is mostly a single value shows no unit."""
+    distances, of_constant = np.abs(outputs - truth), np.abs(np.median(truth, 0) - truth)
+    errors = _relative(distances, of_constant)
+    if has_columns(truth):
+        for column in np.flatnonzero(np.median(of_constant, 0)):
+            errors[:, column] = _relative(distances[:, column], of_constant[:, column])
+    return errors
 
 
 def _of_two_classes(truth: np.ndarray, outputs: np.ndarray) -> np.ndarray:

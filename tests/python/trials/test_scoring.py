@@ -50,6 +50,11 @@ def test_a_column_of_small_amounts_counts_beside_one_of_large_ones():
     assert error("amount", labels, only_the_large) == pytest.approx(0.5)
 
 
+def test_a_column_that_is_mostly_0_does_not_outweigh_the_others():
+    labels = np.c_[ROWS, 0.1 * (np.arange(400) % 50 == 0)]
+    assert error("amount", labels, labels + 0.02) < 0.05
+
+
 def test_the_error_of_classes_does_not_depend_on_the_loss():
     signs = 2.0 * YES[:, None] - 1
     assert error("class number", YES, 0.5 + 0.1 * signs) == 0

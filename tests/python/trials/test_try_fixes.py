@@ -114,6 +114,15 @@ def test_the_code_runs_on_a_tuple_of_a_data_frame_and_texts(tmp_path):
     assert program["x"][0].shape == (400, 1) and program["y"][:100].any()
 
 
+def test_the_code_keeps_large_whole_numbers_exact(tmp_path):
+    ids = pd.Series(100_000_001 + CLASS)
+    lookup = layers.IntegerLookup(vocabulary=np.unique(ids), output_mode="one_hot")
+    model = compiled(before=[keras.Input([], dtype="int64"), lookup])
+    program = {"np": np, "x": ids, "y": with_gaps(CLASS == 0)}
+    exec(tutor.try_fixes(model, (ids, program["y"]), tmp_path).attrs["code"], program)
+    assert len(program["x"]) == 390 and set(program["x"].tolist()) == set(ids)
+
+
 def test_a_training_that_ended_at_once_needs_more_epochs(tmp_path):
     model = compiled(1, None, "mse", Adam(0.003))
     model.fit(X[:32], AMOUNT[:32], verbose=0)

@@ -125,7 +125,7 @@ def _without_split(run_name: str, scalars: list[str]) -> str:
     if parts[-1:] == ["weights"]:
         parts.pop()
     elif part := _split_part(run_name):
-        logged = [tags.words(measure_name(tag)) for tag in scalars]
+        logged = [tags.words(measure_name(full_name(run_name, tag))) for tag in scalars]
         own = {word for word in tags.MEASURES if all(measure_name(word) in each for each in logged)}
         pieces = re.split(r"[_ -]", part)
         rest = [p for p in pieces if not (p.isalpha() and tags.words(p) <= SPLIT_WORDS | own)]

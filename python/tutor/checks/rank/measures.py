@@ -76,11 +76,13 @@ MeasureCurves = dict[Measure, dict[str, MeasureCurve]]  # then by the training's
 
 def read_curves(trainings: Sequence[Evidence]) -> MeasureCurves:
     found: MeasureCurves = {}
-    for training in trainings:
-        for (split, name), by_prefix in _curves_of(training).items():
+    own = {training.folder: _curves_of(training) for training in trainings}
+    twice = {measure for each in own.values() for measure in each if len(each[measure]) > 1}
+    for folder, curves in own.items():
+        for measure, by_prefix in curves.items():
             for prefix, curve in by_prefix.items():
-                measure = Measure(split, prefix + name if len(by_prefix) > 1 else name)
-                found.setdefault(measure, {})[training.folder] = curve
+                name = prefix + measure.name if measure in twice else measure.name
+                found.setdefault(Measure(measure.split, name), {})[folder] = curve
     return _without_numbers(found)
 
 
@@ -97,7 +99,7 @@ def _curves_of(training: Evidence) -> dict[Measure, dict[str, MeasureCurve]]:
 
 
 def _prefix(run_name: str, tag: str, training: str = ".") -> str:
-    """It keeps `holdout_acc` apart from `val_acc`, in a training that has both."""
+    """It keeps `holdout_acc` apart from `val_acc`, if a training has both."""
     words = split_words(run_name, tag, training) & _OTHER_HELD_OUT
     return "".join(f"{word}_" for word in sorted(words))
 
@@ -106,8 +108,11 @@ def named_measure(by: str, curves: MeasureCurves) -> Measure:
     """`val_acc` and `validation/accuracy` name their data. `accuracy` takes the best there is."""
     asked, name = split_of(".", by), measure_name(by)
     splits = SPLITS if asked == "unnamed" else [asked]
-    meant = [Measure(split, each) for split in splits for each in (_prefix(".", by) + name, name)]
-    measure = next((each for each in meant if each in curves), None)
+    meant = [m for m in curves if m.split in splits and name in (m.name, measure_name(m.name))]
+    exact = _prefix(".", by) + name
+    measure = min(
+        meant, key=lambda m: (SPLITS.index(m.split), m.name != exact, len(m.name)), default=None
+    )
     if measure is None:
         raise TutorError(f"There is no measure '{printable(by)}'. The log has {listed(curves)}.")
     has_validation = any(each.split == "validation" for each in curves)

@@ -49,21 +49,23 @@ def is_seed(name: str) -> bool:
 def data_codes(records: Mapping[str, SetUp]) -> dict[str, str]:
     """For the inputs and labels of each training, however the rows are shuffled or split.
 
-    Such a code cannot see labels that changed places. So the order counts, if the same inputs come
-    with other labels.
+    Such a code cannot see labels that changed places. So the order counts among trainings that
+    share a code, if two of them have the same inputs with other labels.
     """
-    ordered, unordered = {}, {}
+    by_code: dict[int, dict[str, tuple]] = {}
     for folder, record in records.items():
         if record.is_whole:
             parts = [part for part in (record.data, record.held_out) if part]
             inputs = [array for part in parts for array in part.inputs if array]
             labels = [array for part in parts for array in part.labels if array]
-            ordered[folder] = _fingerprints(inputs), _fingerprints(labels)
-            unordered[folder] = sum(array.unordered for array in inputs + labels)
-    pairs = set(ordered.values())
-    has_other_labels = len(pairs) > len({of_inputs for of_inputs, _ in pairs})
-    codes: Mapping[str, object] = ordered if has_other_labels else unordered
-    return {folder: _code(code) for folder, code in codes.items()}
+            unordered = sum(array.unordered for array in inputs + labels)
+            by_code.setdefault(unordered, {})[folder] = _fingerprints(inputs), _fingerprints(labels)
+    codes = {}
+    for unordered, pairs in by_code.items():
+        has_other_labels = len(set(pairs.values())) > len({pair[0] for pair in pairs.values()})
+        for folder, pair in pairs.items():
+            codes[folder] = _code(pair if has_other_labels else unordered)
+    return codes
 
 
 def read_settings(

@@ -47,6 +47,7 @@ def test_which_data_a_curve_is_about(run, tag, split):
         ("test:val_loss train:val_loss", ["test", "train"]),
         ("train_mse:acc val_mse:acc train_bce:acc val_bce:acc", ["bce", "mse"]),
         ("acc_train:accuracy acc_val:accuracy Loss_train:Loss", ["."]),
+        ("a/m_train_loss:m a/m_val_loss:m a/m_train_acc:m a/m_val_acc:m", ["a/m"]),
         ("a_train:loss a_train:epoch a_val:val_loss a_val:epoch", ["a"]),
         ("a/train:val_loss a/validation:epoch_loss a/validation:loss", ["a"]),
     ],

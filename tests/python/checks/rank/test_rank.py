@@ -185,6 +185,17 @@ def test_two_held_out_sets_stay_apart(tmp_path, tags):
         assert columns["best"] == [0.5] and f"by validation {other}_accuracy" in notes
 
 
+def test_a_held_out_set_meets_only_itself_in_another_training(tmp_path):
+    write_log(tmp_path / "a", {"val_acc": [0, 0.5], "dev_acc": [0, 0.875]})
+    write_log(tmp_path / "b", {"dev_acc": [0, 0.75]})
+    assert ranked(tmp_path)[0]["best"] == ranked(tmp_path, "dev_acc")[0]["best"] == [0.875, 0.75]
+
+
+def test_a_plain_name_takes_held_out_data_whatever_it_is_called(tmp_path):
+    write_log(tmp_path, dict.fromkeys(["train_acc", "eval_acc", "holdout_acc"], [0, 1]))
+    assert ranked(tmp_path, "accuracy")[1].startswith("Ranked by validation eval_accuracy")
+
+
 def test_the_numbers_that_keras_adds_make_no_new_measure(tmp_path):
     for name, top in (("auc", 0.5), ("auc_1", 0.75), ("auc_2", 0.625)):
         write_log(tmp_path / name, {f"validation:epoch_{name}": [top], "val_loss": [top]})
@@ -303,6 +314,14 @@ def test_labels_that_moved_without_their_inputs_are_other_data(tmp_path, inputs,
     moved = {"inputs": {"fingerprint": inputs}, "labels": {"fingerprint": "shuffled"}}
     train(tmp_path / "b", record={"first_weights": "b", **moved})
     assert ranked(tmp_path, group_seeds=True)[0]["run"] == runs
+
+
+def test_seeds_that_shuffle_are_grouped_beside_other_labels(tmp_path):
+    for name in ("a1", "a2", "b1", "b2"):
+        labels = {"fingerprint": name, "unordered": ord(name[0])}
+        record = {"first_weights": name, "inputs": {"fingerprint": name[1]}, "labels": labels}
+        train(tmp_path / name, record=record)
+    assert ranked(tmp_path, group_seeds=True)[0]["run"] == ["a1, a2", "b1, b2"]
 
 
 @pytest.mark.parametrize("logged", [None, {"lr": 1}, {"seed": 1}])
