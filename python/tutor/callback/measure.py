@@ -154,9 +154,8 @@ def reason(error: Exception) -> str:
     """The line of an error that says what is wrong. Keras sets it in bold among many others."""
     bold = re.findall(r"\x1b\[1m(.+)", str(error))
     traced = re.findall(r"(?m)^ +\w*Error: (.+)", str(error))  # below "in user code:" and a stack
-    line = (bold[-1:] or traced[-1:] or str(error).strip().splitlines() or [type(error).__name__])[
-        0
-    ]
+    plain = str(error).strip().splitlines() or [type(error).__name__]
+    line = (bold[-1:] or traced[-1:] or plain)[0]
     return re.sub(r"\x1b\[0m|\{\{.*?\}\} ", "", line)
 
 

@@ -11,11 +11,11 @@ from tutor.training.progress import how_to_open
 from tutor.trials import limits
 from tutor.trials.changes.change import Plan
 from tutor.trials.changes.code import joined, spell
-from tutor.trials.experiment import LONG, Experiment
+from tutor.trials.experiment import Experiment
 from tutor.trials.verdicts import BROKEN, CANNOT_TELL, CONTROL, FASTER, TOO_SHORT, Results
 
 _WHY_IT_HELPS = {
-    BROKEN: f"The program was broken: a copy does not catch up in {LONG:,} steps.",
+    BROKEN: f"The program was broken: a copy does not catch up in {limits.LONG:,} steps.",
     FASTER: "The change learns faster: without it, many more steps get most of the way.",
 }
 
@@ -123,7 +123,7 @@ def _about_none(results: Results) -> list[str]:
 def _about_learning(results: Results) -> list[str]:
     sentences, lowest = [], results.error(CONTROL)
     if results.long_control is not None:
-        sentences.append(f"In {LONG:,} steps, a copy gets to {results.long_control:.2f}.")
+        sentences.append(f"In {limits.LONG:,} steps, a copy gets to {results.long_control:.2f}.")
         lowest = min(lowest, results.long_control)
     if lowest <= limits.POOR:
         return [*sentences, "So the model learns."]

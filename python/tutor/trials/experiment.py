@@ -15,8 +15,6 @@ from tutor.trials.task import Task
 from tutor.trials.trial import Point, Trainer
 from tutor.trials.verdicts import CONTROL, GAIN, NOT_CONFIRMED, Results
 
-LONG = limits.LONGER * limits.STEPS
-
 
 class Experiment:
     """`run` may be stopped at any moment. `results` then holds what was finished."""
@@ -33,7 +31,9 @@ class Experiment:
         results.users_model = list(map(self.trainer.score_users_model, limits.SEEDS))
         self._trial(CONTROL)
         if results.is_trained and results.users_error > limits.POOR:
-            results.ended_poor = self._repeat_the_users_training() > limits.POOR
+            steps = min(self.task.steps_trained, limits.LONG)
+            errors = self._errors_of_the_control(steps, "your training again")
+            results.ended_poor = errors[-1] > limits.POOR
         breaks = results.error(CONTROL) == np.inf
         changes = changes_for(replace(self.task, breaks=breaks, ended_poor=results.ended_poor))
         self._race([Plan((change,)) for change in changes], CONTROL)
@@ -86,26 +86,25 @@ class Experiment:
         self.results.last_points.setdefault(plan, []).append(points[-1])
         return points
 
-    def _repeat_the_users_training(self) -> float:
-        """The error of a fresh copy that gets as many steps."""
-        seed, steps = limits.SEEDS[0], min(self.task.steps_trained, LONG)
+    def _errors_of_the_control(self, steps: int, words: str) -> list[float]:
+        """In a training of another length, on the first seed."""
+        seed = limits.SEEDS[0]
         points = list(self.trainer.train(CONTROL, seed, steps))
-        self._record("your training again", seed, points, "validation")
-        return points[-1].score.error
+        self._record(words, seed, points, "validation")
+        return [point.score.error for point in points]
 
     def _train_the_control_long(self) -> None:
-        results, seed = self.results, limits.SEEDS[0]
+        results = self.results
         if results.error(CONTROL) == np.inf:
             results.long_control = np.inf  # no model comes back from NaN
         elif results.long_control is None:
-            points = list(self.trainer.train(CONTROL, seed, LONG))
-            self._record(f"no change, {LONG} steps", seed, points, "validation")
-            results.long_control = min(point.score.error for point in points)
+            words = f"no change, {limits.LONG} steps"
+            results.long_control = min(self._errors_of_the_control(limits.LONG, words))
 
     def _learn_by_heart(self) -> None:
         batch, seed = self.task.rows.sample(limits.BY_HEART), limits.SEEDS[0]
         points = []
-        for point in self.trainer.train(CONTROL, seed, LONG, batch):
+        for point in self.trainer.train(CONTROL, seed, limits.LONG, batch):
             points.append(point)
             if is_learned := point.score.error < limits.LEARNED_BY_HEART:
                 break

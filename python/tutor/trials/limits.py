@@ -4,6 +4,7 @@
 STEPS = 400  # enough for a sound small model to learn most of what it can
 SEEDS = (1, 2, 3)
 LONGER = 10  # times the steps; ten times the rate saves up to that much time on a sound model
+LONG = LONGER * STEPS  # the most that any trial gets
 POINTS = 10  # on a trial's curves
 BY_HEART = 16  # rows
 VALUES_AT_ONCE = 2**20  # inputs in one call, so that Ctrl-C need not wait long

@@ -44,8 +44,8 @@ def usual_rate(task: Task) -> Changes:
 
 def more_steps(task: Task) -> Changes:
     steps = limits.LONGER * task.steps_trained
-    if task.ended_poor and task.steps_trained < limits.LONGER * limits.STEPS:
-        steps = min(max(steps, limits.STEPS), limits.LONGER * limits.STEPS)
+    if task.ended_poor and task.steps_trained < limits.LONG:
+        steps = min(max(steps, limits.STEPS), limits.LONG)
         code = spell("epochs", epochs=task.more_epochs(steps))
         yield Change("more epochs", "length", code, steps=steps)
 
