@@ -20,6 +20,8 @@ from tutor.trials.rows import read_arrays
 from tutor.trials.task import read_task
 from tutor.trials.trial import Stop
 
+_FORMS = {"f": "table", "b": "exact", "i": "exact", "u": "exact"}  # by NumPy's kinds of numbers
+
 
 def try_fixes(
     model: Any,
@@ -63,7 +65,7 @@ def _forms(data: Any) -> dict[str, str]:
         parts = [(None, given)] if isinstance(arrays, np.ndarray) else named_arrays(name, given)
         for (code, array), (_, part) in zip(named_arrays(name, arrays), parts, strict=True):
             if not isinstance(part, np.ndarray):
-                forms[code.python] = "table" if array.dtype.kind == "f" else "exact"
+                forms[code.python] = _FORMS.get(array.dtype.kind, "texts")
     return forms
 
 

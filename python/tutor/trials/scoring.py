@@ -109,13 +109,11 @@ def _relative(errors: np.ndarray, of_constant: np.ndarray) -> np.ndarray:
 
 
 def _of_amounts(truth: np.ndarray, outputs: np.ndarray) -> np.ndarray:
-    """Each column counts in its own unit. One that is mostly a single value shows no unit."""
+    """Each column counts in its own unit. One that is mostly a single value is left out."""
     distances, of_constant = np.abs(outputs - truth), np.abs(np.median(truth, 0) - truth)
-    errors = _relative(distances, of_constant)
-    if has_columns(truth):
-        for column in np.flatnonzero(np.median(of_constant, 0)):
-            errors[:, column] = _relative(distances[:, column], of_constant[:, column])
-    return errors
+    if has_columns(truth) and (varies := np.median(of_constant, 0) > 0).any():
+        return distances[:, varies] / of_constant[:, varies].mean(0)
+    return _relative(distances, of_constant)
 
 
 def _of_two_classes(truth: np.ndarray, outputs: np.ndarray) -> np.ndarray:

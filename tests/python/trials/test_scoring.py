@@ -55,6 +55,13 @@ def test_a_column_that_is_mostly_0_does_not_outweigh_the_others():
     assert error("amount", labels, labels + 0.02) < 0.05
 
 
+@pytest.mark.parametrize("units", [(100, 1), (1, 1000)])
+@pytest.mark.parametrize("floor", [-9, 0.5])
+def test_a_constant_answer_has_1_whatever_the_columns_hold(units, floor):
+    labels = np.c_[ROWS, np.maximum(ROWS[::-1], floor)] * units
+    assert error("amount", labels, 0 * labels + np.median(labels, 0)) == pytest.approx(1)
+
+
 def test_the_error_of_classes_does_not_depend_on_the_loss():
     signs = 2.0 * YES[:, None] - 1
     assert error("class number", YES, 0.5 + 0.1 * signs) == 0

@@ -123,6 +123,14 @@ def test_the_code_keeps_large_whole_numbers_exact(tmp_path):
     assert len(program["x"]) == 390 and set(program["x"].tolist()) == set(ids)
 
 
+def test_fit_takes_what_the_code_makes_of_a_list_of_texts(tmp_path):
+    words = layers.TextVectorization(output_mode="multi_hot", vocabulary=["yes", "no"])
+    model = compiled(before=[keras.Input([], dtype="string"), words])
+    program = {"np": np, "x": np.where(YES, "yes", "no").tolist(), "y": with_gaps(YES)}
+    exec(tutor.try_fixes(model, (program["x"], program["y"]), tmp_path).attrs["code"], program)
+    assert np.isfinite(model.fit(program["x"], program["y"], verbose=0).history["loss"][0])
+
+
 def test_a_training_that_ended_at_once_needs_more_epochs(tmp_path):
     model = compiled(1, None, "mse", Adam(0.003))
     model.fit(X[:32], AMOUNT[:32], verbose=0)
