@@ -35,8 +35,5 @@ def browser():
     path = next(filter(None, map(shutil.which, names)), None)
     if path is None:
         (pytest.fail if os.getenv("CI") else pytest.skip)("no Chromium on PATH or in TUTOR_BROWSER")
-    # A board's frame changes its site while it loads. If it also changes its process,
-    # Playwright can lose track of it.
-    flags = ["--disable-site-isolation-trials"]
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=flags)
+        yield playwright.chromium.launch(executable_path=path)

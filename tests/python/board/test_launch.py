@@ -173,7 +173,11 @@ def test_an_imitation_of_colabs_python_gets_the_whole_address(log, monkeypatch):
 
 
 COLAB = """<script>
-window.google = {colab: {kernel: {proxyPort: async (port) => `http://localhost:${port}/`}}};
+const proxyPort = async (port) => {
+  window.firstFrame = frames[0];
+  return `http://localhost:${port}/`;
+};
+window.google = {colab: {kernel: {proxyPort}}};
 </script>"""
 
 
@@ -186,6 +190,7 @@ def test_the_frame_that_r_shows_asks_an_imitation_of_colab_for_the_address(log, 
         page.goto(f"http://localhost:{port}/cell")
         frame = page.frame_locator(f"iframe[src='http://localhost:{port}{path}']")
         frame.locator("scalar-card").get_by_text("loss").first.wait_for(timeout=120_000)
+        assert page.evaluate("firstFrame.closed"), "the first address could still win the race"
 
 
 def test_outside_a_hub_the_frame_moves_to_the_proxy_and_follows_its_server(log, browser):
