@@ -47,7 +47,7 @@ def _run(code: list[Block], language: str, notebook: Path) -> None:
     new = nbformat.v4.new_notebook(metadata={"kernelspec": KERNELS[language]})
     new.cells = [nbformat.v4.new_code_cell(cell.text) for cell in code]
     nbformat.write(new, notebook)
-    command = ["jupyter", "execute", "--inplace", "--timeout=1800", "--startup_timeout=300"]
+    command = [sys.executable, str(ROOT / "tools" / "run_notebook.py")]
     if any("trax" in cell.text for cell in code):
         command = [sys.executable, str(ROOT / "run.py"), "--extras", "exec", *command]
     result = subprocess.run([*command, notebook], capture_output=True, encoding="utf-8")

@@ -180,6 +180,8 @@ def test_a_notebook_draws_letters_that_matplotlib_lacks(log):
     import nbclient
     from nbformat.v4 import new_code_cell, new_notebook
 
+    from tutor.classroom.author.kernels import kernel_manager
+
     cells = [
         "import tutor\nfrom matplotlib import font_manager\n"
         "font_manager.findSystemFonts = list\n"
@@ -189,7 +191,8 @@ def test_a_notebook_draws_letters_that_matplotlib_lacks(log):
         "frame.plot(tags='*acc*')",
     ]
     notebook = new_notebook(cells=[new_code_cell(cell) for cell in cells])
-    nbclient.NotebookClient(notebook, kernel_name="python3").execute()
+    with kernel_manager("python3") as manager:
+        nbclient.NotebookClient(notebook, manager).execute(cleanup_kc=True)
     (last,), (assigned,), (latin,) = (cell.outputs for cell in notebook.cells[1:])
     assert all(">손실</text>" in shown.data["image/svg+xml"] for shown in (last, assigned))
     assert "image/png" in latin.data

@@ -2,7 +2,6 @@
 
 import json
 import os
-import socket
 import subprocess
 import sys
 
@@ -12,6 +11,7 @@ import pytest
 
 from boards import alive, eventually, servers
 from event_files import scalars, write_events
+from ports import free_port
 
 pytestmark = pytest.mark.slow
 # Each user's kernel, cell, and the command that a frame without a server must show.
@@ -19,11 +19,6 @@ USERS = {
     "student_01": ("python3", "import tutor\n", 'tutor.launch_board("logs")'),
     "student_02": ("ir", "", 'tutor::launch_board("logs")'),
 }
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
 
 
 @pytest.fixture

@@ -15,6 +15,7 @@ from PIL import Image
 
 import tutor
 from demos import ROOT
+from tutor.classroom.author.kernels import kernel_manager
 from tutor.classroom.lessons.notebooks import KERNELS, edition
 
 WHOLE = bool(os.getenv("TUTOR_LESSONS_AS_WRITTEN"))
@@ -72,13 +73,6 @@ def kernel(language, folder):
     """
     folder.mkdir(parents=True, exist_ok=True)
     notebook = v4.new_notebook()
-    client = NotebookClient(
-        notebook,
-        kernel_name=KERNELS[language]["name"],
-        timeout=600,
-        startup_timeout=300,
-        resources={"metadata": {"path": str(folder)}},
-    )
 
     def run(code, *, warns=False):
         notebook.cells.append(v4.new_code_cell(code))
@@ -90,8 +84,10 @@ def kernel(language, folder):
             assert plot.getpixel((0, 0))[3] == 255, f"This plot has no background:\n{code}"
         return outputs
 
-    with client.setup_kernel():
-        yield run
+    with kernel_manager(KERNELS[language]["name"]) as manager:
+        client = NotebookClient(notebook, manager, timeout=600, startup_timeout=300)
+        with client.setup_kernel(cwd=str(folder), cleanup_kc=True):
+            yield run
 
 
 def verdict(exercise, folder):

@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import socket
 import subprocess
 import sys
 import time
@@ -15,6 +14,7 @@ from websocket import create_connection
 
 from bootstrap.computer import home as set_up_folder
 from demos import ROOT, posix_only
+from ports import free_port
 
 pytestmark = pytest.mark.slow
 
@@ -38,8 +38,7 @@ def lab(tmp_path_factory):
         (home / name).write_text("PATH=/usr/bin:/bin\n")
     (home / ".keras").mkdir()
     (home / ".keras" / "keras.json").write_text('{"backend": "torch"}')
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+    port = free_port()
     command = [sys.executable, ROOT / "run.py", "lab", home / "my course", "--no-browser"]
     env = {name: value for name, value in os.environ.items() if name != "KERAS_BACKEND"}
     env |= {"HOME": str(home), "TUTOR_HOME": str(set_up_folder()), "JUPYTER_TOKEN": "test"}

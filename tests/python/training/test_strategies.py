@@ -2,11 +2,11 @@
 
 import json
 import os
-import socket
 
 import pytest
 
 from demos import COMMANDS, assert_identical, assert_same_training, finish, manifest, start, train
+from ports import free_port
 from tutor import TutorError
 
 pytestmark = pytest.mark.slow
@@ -21,10 +21,7 @@ def test_mirrored_with_uneven_shares(tmp_path):
 
 
 def tf_configs():
-    with socket.socket() as first, socket.socket() as second:
-        for each in (first, second):
-            each.bind(("127.0.0.1", 0))
-        cluster = {"worker": [f"127.0.0.1:{each.getsockname()[1]}" for each in (first, second)]}
+    cluster = {"worker": [f"127.0.0.1:{free_port()}" for _ in range(2)]}
     return [
         json.dumps({"cluster": cluster, "task": {"type": "worker", "index": i}}) for i in (0, 1)
     ]

@@ -6,8 +6,10 @@ import re
 import shutil
 import sys
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from jupyter_client import AsyncKernelManager
 from jupyter_client.kernelspec import KernelSpecManager
@@ -20,6 +22,7 @@ from tutor.classroom.lessons.source import NAMES, Block
 from tutor.errors import TutorError
 
 CELL_SECONDS = 1800
+_SOCKET_PATH_BYTES = 103  # the limit on macOS. Linux allows four more.
 _ADVICE = "Or build for one language with --language, or run nothing with --no-run."
 
 
@@ -28,19 +31,29 @@ class Stop(NamedTuple):
     reason: str
 
 
+@contextmanager
+def kernel_manager(name: str, **options: Any) -> Iterator[AsyncKernelManager]:
+    """Manages a kernel that listens on socket files, where the system allows it.
+
+    With TCP, Jupyter picks free ports, and the kernel opens them a moment later. It dies if
+    another program has taken one in between.
+    """
+    with tempfile.TemporaryDirectory() as folder:
+        stem = os.path.join(folder, "kernel")  # Jupyter adds -1 to -5
+        if os.name == "posix" and len(os.fsencode(f"{stem}-5")) <= _SOCKET_PATH_BYTES:
+            options |= {"transport": "ipc", "ip": stem}
+        yield AsyncKernelManager(kernel_name=name, **options)
+
+
 def run_cells(cells: list[Block], language: str, folder: Path, *, go_on: bool) -> Stop | None:
     """The first cell that failed, if one did. With `go_on`, later cells run after an error."""
     code = [cell for cell in cells if cell.is_code]
     notebook = v4.new_notebook(cells=[v4.new_code_cell(cell.text) for cell in code])
     started: list[Block] = []
-    with tempfile.TemporaryDirectory() as specs, tempfile.TemporaryFile() as noise:
-        Path(specs, language).mkdir()
-        spec = {"display_name": language, "language": language, **_command(language)}
-        Path(specs, language, "kernel.json").write_text(json.dumps(spec))
-        finder = KernelSpecManager(kernel_dirs=[specs])
+    with _own_kernel(language) as manager, tempfile.TemporaryFile() as noise:
         client = NotebookClient(
             notebook,
-            AsyncKernelManager(kernel_name=language, kernel_spec_manager=finder),
+            manager,
             timeout=CELL_SECONDS,
             startup_timeout=300,
             allow_errors=go_on,
@@ -63,9 +76,20 @@ def run_cells(cells: list[Block], language: str, folder: Path, *, go_on: bool) -
             package = "IRkernel" if language == "r" else "ipykernel"
             raise TutorError(
                 f"The {NAMES[language]} kernel did not start ({said}). "
-                f"Install the package {package}. {_ADVICE}"
+                f"It needs the package {package}. Install that if it is missing. {_ADVICE}"
             ) from None
     return None
+
+
+@contextmanager
+def _own_kernel(language: str) -> Iterator[AsyncKernelManager]:
+    with tempfile.TemporaryDirectory() as specs:
+        Path(specs, language).mkdir()
+        spec = {"display_name": language, "language": language, **_command(language)}
+        Path(specs, language, "kernel.json").write_text(json.dumps(spec))
+        finder = KernelSpecManager(kernel_dirs=[specs])
+        with kernel_manager(language, kernel_spec_manager=finder) as manager:
+            yield manager
 
 
 def _command(language: str) -> dict[str, object]:

@@ -1,0 +1,42 @@
+"""Kernels start, whatever else runs on the computer."""
+
+import socket
+import tempfile
+from contextlib import ExitStack
+
+import pytest
+from jupyter_client import AsyncKernelManager
+
+from demos import posix_only
+from tutor.classroom.author.kernels import run_cells
+from tutor.classroom.lessons.source import Block
+
+pytestmark = [pytest.mark.slow, posix_only]
+WRITE = {"python": "open('ran', 'w').close()", "r": "file.create('ran')"}
+
+
+def assert_runs(language, folder):
+    assert run_cells([Block(WRITE[language], True)], language, folder, go_on=False) is None
+    assert (folder / "ran").exists()
+
+
+@pytest.mark.parametrize("language", WRITE)
+def test_another_program_takes_the_ports_that_jupyter_picked(language, tmp_path, monkeypatch):
+    pick = AsyncKernelManager.write_connection_file
+    with ExitStack() as other_program:
+
+        def pick_and_lose(manager, **options):
+            pick(manager, **options)
+            if manager.transport == "tcp":
+                for port in manager.ports:
+                    other_program.enter_context(socket.create_server((manager.ip, port)))
+
+        monkeypatch.setattr(AsyncKernelManager, "write_connection_file", pick_and_lose)
+        assert_runs(language, tmp_path)
+
+
+def test_a_temporary_folder_whose_name_is_too_long_for_a_socket(tmp_path, monkeypatch):
+    long = tmp_path / ("폴더" * 20)
+    long.mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", str(long))
+    assert_runs("python", tmp_path)
