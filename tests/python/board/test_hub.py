@@ -1,6 +1,5 @@
 """A real JupyterHub on this computer: two users, both kernels, TensorBoard in the notebook."""
 
-import json
 import os
 import subprocess
 import sys
@@ -19,6 +18,15 @@ USERS = {
     "student_01": ("python3", "import tutor\n", 'tutor.launch_board("logs")'),
     "student_02": ("ir", "", 'tutor::launch_board("logs")'),
 }
+CONFIG = """\
+from traitlets.config import Config
+
+def choose_port(spawner):
+    spawner.port = {ports}[spawner.user.name]
+
+c.merge(Config({config}))
+c.Spawner.pre_spawn_hook = choose_port
+"""
 
 
 @pytest.fixture
@@ -51,8 +59,9 @@ def hub(tmp_path):
             "http_timeout": 180,
         },
     }
-    (tmp_path / "hub.json").write_text(json.dumps(config))
-    command = [sys.executable, "-m", "jupyterhub", "--config", "hub.json"]
+    ports = {user: free_port() for user in USERS}
+    (tmp_path / "hub.py").write_text(CONFIG.format(config=config, ports=ports), encoding="utf-8")
+    command = [sys.executable, "-m", "jupyterhub", "--config", "hub.py"]
     with (tmp_path / "hub.log").open("w") as log:
         process = subprocess.Popen(command, cwd=tmp_path, stdout=log, stderr=log)
     try:

@@ -36,7 +36,6 @@ def test_another_program_takes_the_ports_that_jupyter_picked(language, tmp_path,
 
 
 def test_a_temporary_folder_whose_name_is_too_long_for_a_socket(tmp_path, monkeypatch):
-    long = tmp_path / ("폴더" * 20)
-    long.mkdir()
-    monkeypatch.setattr(tempfile, "tempdir", str(long))
-    assert_runs("python", tmp_path)
+    with tempfile.TemporaryDirectory(prefix="폴더" * 15) as long:  # 30 letters, but 90 bytes
+        monkeypatch.setattr(tempfile, "tempdir", long)
+        assert_runs("python", tmp_path)
