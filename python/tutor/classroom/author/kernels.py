@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 
 from jupyter_client import AsyncKernelManager
 from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_core.utils import run_sync
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
 from nbformat import v4
@@ -42,7 +43,12 @@ def kernel_manager(name: str, **options: Any) -> Iterator[AsyncKernelManager]:
         stem = os.path.join(folder, "kernel")  # Jupyter adds -1 to -5
         if os.name == "posix" and len(os.fsencode(f"{stem}-5")) <= _SOCKET_PATH_BYTES:
             options |= {"transport": "ipc", "ip": stem}
-        yield AsyncKernelManager(kernel_name=name, **options)
+        manager = AsyncKernelManager(kernel_name=name, **options)
+        try:
+            yield manager
+        finally:
+            if manager.has_kernel:  # nbclient leaves it running after a Ctrl-C during its start
+                run_sync(manager.shutdown_kernel)(now=True)
 
 
 def run_cells(cells: list[Block], language: str, folder: Path, *, go_on: bool) -> Stop | None:

@@ -1,12 +1,15 @@
-"""Kernels start, whatever else runs on the computer."""
+"""Kernels start, whatever else runs on the computer, and none is left running."""
 
 import socket
 import tempfile
 from contextlib import ExitStack
 
+import psutil
 import pytest
 from jupyter_client import AsyncKernelManager
+from nbclient import NotebookClient
 
+from boards import alive
 from demos import posix_only
 from tutor.classroom.author.kernels import run_cells
 from tutor.classroom.lessons.source import Block
@@ -39,3 +42,16 @@ def test_a_temporary_folder_whose_name_is_too_long_for_a_socket(tmp_path, monkey
     with tempfile.TemporaryDirectory(prefix="폴더" * 15) as long:  # 30 letters, but 90 bytes
         monkeypatch.setattr(tempfile, "tempdir", long)
         assert_runs("python", tmp_path)
+
+
+def test_a_ctrl_c_while_the_kernel_starts_ends_it(tmp_path, monkeypatch):
+    others, kernels = set(psutil.Process().children()), []
+
+    def interrupt(client):
+        kernels.extend(set(psutil.Process().children()) - others)
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(NotebookClient, "start_new_kernel_client", interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        run_cells([Block("1", True)], "r", tmp_path, go_on=False)
+    assert [alive(kernel) for kernel in kernels] == [False]
