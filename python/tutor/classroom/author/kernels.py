@@ -11,9 +11,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from jupyter_client import AsyncKernelManager
+from jupyter_client import AsyncKernelManager, LocalProvisioner
 from jupyter_client.kernelspec import KernelSpecManager
-from jupyter_core.utils import run_sync
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
 from nbformat import v4
@@ -47,8 +46,12 @@ def kernel_manager(name: str, **options: Any) -> Iterator[AsyncKernelManager]:
         try:
             yield manager
         finally:
-            if manager.has_kernel:  # nbclient leaves it running after a Ctrl-C during its start
-                run_sync(manager.shutdown_kernel)(now=True)
+            # nbclient leaves the kernel running after a Ctrl-C during its start. The manager's own
+            # shutdown would go on with the task that was interrupted, and fail.
+            if isinstance(manager.provisioner, LocalProvisioner) and manager.provisioner.process:
+                manager.provisioner.process.kill()
+                manager.provisioner.process.wait()
+            manager.cleanup_connection_file()
 
 
 def run_cells(cells: list[Block], language: str, folder: Path, *, go_on: bool) -> Stop | None:

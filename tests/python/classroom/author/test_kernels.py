@@ -1,12 +1,13 @@
 """Kernels start, whatever else runs on the computer, and none is left running."""
 
+import asyncio
 import socket
 import tempfile
 from contextlib import ExitStack
 
 import psutil
 import pytest
-from jupyter_client import AsyncKernelManager
+from jupyter_client import AsyncKernelManager, LocalProvisioner
 from nbclient import NotebookClient
 
 from boards import alive
@@ -44,14 +45,21 @@ def test_a_temporary_folder_whose_name_is_too_long_for_a_socket(tmp_path, monkey
         assert_runs("python", tmp_path)
 
 
-def test_a_ctrl_c_while_the_kernel_starts_ends_it(tmp_path, monkeypatch):
+@pytest.mark.parametrize("in_a_task", [False, True])
+def test_a_ctrl_c_while_the_kernel_starts_ends_it(in_a_task, tmp_path, monkeypatch):
     others, kernels = set(psutil.Process().children()), []
 
     def interrupt(client):
         kernels.extend(set(psutil.Process().children()) - others)
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(NotebookClient, "start_new_kernel_client", interrupt)
+    async def interrupt_soon(provisioner, **options):
+        asyncio.get_running_loop().call_soon(interrupt, None)
+
+    if in_a_task:  # which Jupyter then leaves half done
+        monkeypatch.setattr(LocalProvisioner, "post_launch", interrupt_soon)
+    else:
+        monkeypatch.setattr(NotebookClient, "start_new_kernel_client", interrupt)
     with pytest.raises(KeyboardInterrupt):
         run_cells([Block("1", True)], "r", tmp_path, go_on=False)
     assert [alive(kernel) for kernel in kernels] == [False]
