@@ -1,13 +1,14 @@
 """Kernels start, whatever else runs on the computer, and none is left running."""
 
-import asyncio
 import socket
+import subprocess
+import sys
 import tempfile
 from contextlib import ExitStack
 
 import psutil
 import pytest
-from jupyter_client import AsyncKernelManager, LocalProvisioner
+from jupyter_client import AsyncKernelManager
 from nbclient import NotebookClient
 
 from boards import alive
@@ -45,21 +46,38 @@ def test_a_temporary_folder_whose_name_is_too_long_for_a_socket(tmp_path, monkey
         assert_runs("python", tmp_path)
 
 
-@pytest.mark.parametrize("in_a_task", [False, True])
-def test_a_ctrl_c_while_the_kernel_starts_ends_it(in_a_task, tmp_path, monkeypatch):
+def test_a_ctrl_c_while_the_kernel_starts_ends_it(tmp_path, monkeypatch):
     others, kernels = set(psutil.Process().children()), []
 
     def interrupt(client):
         kernels.extend(set(psutil.Process().children()) - others)
         raise KeyboardInterrupt
 
-    async def interrupt_soon(provisioner, **options):
-        asyncio.get_running_loop().call_soon(interrupt, None)
-
-    if in_a_task:  # which Jupyter then leaves half done
-        monkeypatch.setattr(LocalProvisioner, "post_launch", interrupt_soon)
-    else:
-        monkeypatch.setattr(NotebookClient, "start_new_kernel_client", interrupt)
+    monkeypatch.setattr(NotebookClient, "start_new_kernel_client", interrupt)
     with pytest.raises(KeyboardInterrupt):
         run_cells([Block("1", True)], "r", tmp_path, go_on=False)
     assert [alive(kernel) for kernel in kernels] == [False]
+
+
+INTERRUPTED_LAUNCH = """
+import asyncio, pathlib, signal
+from jupyter_client import LocalProvisioner
+from tutor.classroom.author.kernels import run_cells
+
+async def press_ctrl_c(provisioner, **options):
+    asyncio.get_running_loop().call_soon(signal.raise_signal, signal.SIGINT)
+
+LocalProvisioner.post_launch = press_ctrl_c
+signal.signal(signal.SIGINT, signal.default_int_handler)
+try:
+    run_cells([], "r", pathlib.Path(), go_on=False)
+except KeyboardInterrupt:
+    raise SystemExit(130)
+"""
+
+
+def test_a_ctrl_c_inside_jupyters_launch_gives_no_other_error(tmp_path):
+    """In a process of its own, because it leaves Jupyter's event loop with a task half done."""
+    command = [sys.executable, "-c", INTERRUPTED_LAUNCH]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=120)
+    assert (done.returncode, done.stderr) == (130, "")
