@@ -92,12 +92,13 @@ def run_cells(cells: list[Block], language: str, folder: Path, *, go_on: bool) -
 
 @contextmanager
 def _own_kernel(language: str) -> Iterator[AsyncKernelManager]:
+    name = f"tutor-{language}"  # Jupyter would replace a kernel called "python" with its own
     with tempfile.TemporaryDirectory() as specs:
-        Path(specs, language).mkdir()
+        Path(specs, name).mkdir()
         spec = {"display_name": language, "language": language, **_command(language)}
-        Path(specs, language, "kernel.json").write_text(json.dumps(spec))
+        Path(specs, name, "kernel.json").write_text(json.dumps(spec))
         finder = KernelSpecManager(kernel_dirs=[specs])
-        with kernel_manager(language, kernel_spec_manager=finder) as manager:
+        with kernel_manager(name, kernel_spec_manager=finder) as manager:
             yield manager
 
 

@@ -11,6 +11,7 @@ import pytest
 from jupyter_client import AsyncKernelManager
 from nbclient import NotebookClient
 
+import tutor
 from boards import alive
 from demos import posix_only
 from tutor.classroom.author.kernels import run_cells
@@ -38,6 +39,14 @@ def test_another_program_takes_the_ports_that_jupyter_picked(language, tmp_path,
 
         monkeypatch.setattr(AsyncKernelManager, "write_connection_file", pick_and_lose)
         assert_runs(language, tmp_path)
+
+
+def test_python_cells_import_a_tutor_that_is_not_installed_as_in_the_r_package(
+    tmp_path, monkeypatch
+):
+    monkeypatch.delenv("PYTHONPATH", raising=False)
+    cell = Block(f"import tutor\nassert tutor.__file__ == {tutor.__file__!r}", True)
+    assert run_cells([cell], "python", tmp_path, go_on=False) is None
 
 
 def test_a_temporary_folder_whose_name_is_too_long_for_a_socket(tmp_path, monkeypatch):
