@@ -24,8 +24,10 @@ _HOMES = {
     "launch_board": "tutor.board.launch",
     "load_tensorflow": "tutor.quiet",
     "open_run": "tutor.training.command",
+    "penguins_csv": "tutor.bundled",
     "read_log": "tutor.api.read",
     "run_from_shell": "tutor.training.command",
+    "set_locale": "tutor.locales",
     "validate_logs": "tutor.api.validate",
     "write_report": "tutor.api.report",
 }

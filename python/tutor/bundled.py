@@ -12,3 +12,11 @@ DOCS = ROOT / "docs"
 EXAMPLES = ROOT / "examples"
 NOTEBOOKS = ROOT / "notebooks"
 DEPENDENCIES = _PACKAGE / "dependencies.txt"
+
+
+def penguins_csv() -> str:
+    """The path of the Palmer penguins, a CSV file with a row for each of 344 birds.
+
+    Kristen Gorman and Palmer Station LTER measured them, and gave the data away under CC0.
+    """
+    return str(DATA / "penguins.csv")
