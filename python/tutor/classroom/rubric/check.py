@@ -3,9 +3,12 @@
 from abc import abstractmethod
 from collections.abc import Iterable
 from pathlib import Path
-from typing import NamedTuple
+from typing import Annotated, Any, NamedTuple, Self
 
-from tutor.classroom.rubric.schema import Amount, Model, Prose, Truth
+from pydantic import PlainValidator, model_validator
+
+from tutor.classroom.rubric.schema import Amount, Mistake, Model, Prose, Several, Truth
+from tutor.locales import say
 from tutor.logs import Log, Run
 from tutor.patterns import matching
 from tutor.text import listing
@@ -18,10 +21,34 @@ class Work(NamedTuple):
     log: Log
 
 
+def _as_sign(data: Any) -> "Check":
+    from tutor.classroom.rubric.subjects import as_inner_check  # which imports this file
+
+    return as_inner_check(data)
+
+
+class KnownMistake(Model):
+    """A mistake that students make, and the signs by which a log shows it."""
+
+    called = "an entry of 'mistakes'"
+    when: Several[Annotated[Any, PlainValidator(_as_sign)]] = ()  # checks, which must all pass
+    hint: Prose = ""
+
+    @model_validator(mode="after")
+    def _is_complete(self) -> Self:
+        if not (self.when and self.hint):
+            raise Mistake("each entry of 'mistakes' needs both 'when' and 'hint'.")
+        return self
+
+    def shows_in(self, work: Work) -> bool:
+        return not any(sign.evaluate(work) for sign in self.when)
+
+
 class Check(Model):
     """The keys of every check. Each subject, such as `scalar`, has a class that adds its own."""
 
-    hint: Prose = ""  # what to try when it fails
+    hint: Prose = ""  # what to try when it fails, whatever was found
+    mistakes: Several[KnownMistake] = ()  # hints for what was found
     says: Prose = ""  # the instructor's own words for it
     worth: Amount | None = None  # None: it has no marks of its own
     hidden: Truth = False  # it is left out of the students' edition
@@ -35,6 +62,10 @@ class Check(Model):
             return list(self._faults(work))
         except MissingError as missing:
             return [missing.fault]
+
+    def hint_for(self, work: Work) -> str:
+        """For a log that fails: the hint of the first known mistake that it shows."""
+        return next((each.hint for each in self.mistakes if each.shows_in(work)), self.hint)
 
     @property
     def curves(self) -> tuple[tuple[str, str], ...]:
@@ -78,10 +109,18 @@ class UnusableError(MissingError):
 def find_runs(log: Log, pattern: str) -> list[Run]:
     names = matching(pattern, log.runs)
     if not names:
-        where = "directly in the folder" if pattern == "." else pattern
-        raise MissingError(f"there is no run {where}; the runs are: {run_listing(log)}")
+        raise no_such_run(log, pattern)
     return [log.runs[name] for name in names]
 
 
-def run_listing(log: Log) -> str:
-    return listing(("the folder itself" if name == "." else name for name in log.runs), 5)
+def no_such_run(log: Log, name: str) -> MissingError:
+    if name == ".":
+        lack = say("there is no run directly in the folder")
+    else:
+        lack = say("there is no run {name}", name=name)
+    return MissingError(f"{lack}; {runs_in(log)}")
+
+
+def runs_in(log: Log) -> str:
+    names = (say("the folder itself") if name == "." else name for name in log.runs)
+    return say("the runs are: {names}", names=listing(names, 5))

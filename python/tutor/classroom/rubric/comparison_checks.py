@@ -7,7 +7,7 @@ from typing import Annotated, Self
 from pydantic import AfterValidator, model_validator
 
 from tutor.checks.compare import LEVELS, Comparison, Options, compare_logs
-from tutor.classroom.rubric.check import Check, MissingError, Work, run_listing
+from tutor.classroom.rubric.check import Check, MissingError, Work, no_such_run
 from tutor.classroom.rubric.schema import (
     Amount,
     Mistake,
@@ -19,6 +19,7 @@ from tutor.classroom.rubric.schema import (
     one_of,
 )
 from tutor.errors import TutorError
+from tutor.locales import say
 from tutor.logs import Log, Run
 from tutor.logs.restarts import standing
 
@@ -92,9 +93,9 @@ class SameCheck(ComparisonCheck):
             else:
                 yield f"{where}{first.message}, where A is {result.a} and B is {result.b}"
         elif self.graph and not result.compared["ops"]:
-            yield "they have no graphs to compare"
+            yield say("they have no graphs to compare")
         elif self.level != "tags" and not (result.compared["points"] or self.graph):
-            yield "they have no points to compare"
+            yield say("they have no points to compare")
 
 
 class DifferentCheck(ComparisonCheck):
@@ -112,11 +113,11 @@ class DifferentCheck(ComparisonCheck):
         codes = {difference.code for difference in result.differences}
         if self.graph:
             if "graph-differs" not in codes:
-                yield "no difference was found in their graphs"
+                yield say("no difference was found in their graphs")
         elif self.level != "tags" and not result.compared["tags"]:
-            yield "they have no tag in common"
+            yield say("they have no tag in common")
         elif not (codes if self.level == "tags" else f"{self.level}-differ" in codes):
-            yield f"the {self.level} that both have are the same"
+            yield say("the {level} that both have are the same", level=self.level)
 
 
 def _part(log: Log, name: str, start: float | None, graph: bool) -> Log:
@@ -127,7 +128,7 @@ def _part(log: Log, name: str, start: float | None, graph: bool) -> Log:
         if path == name or path.startswith(f"{name}/")
     }
     if not runs:
-        raise MissingError(f"there is no run {name}; the runs are: {run_listing(log)}")
+        raise no_such_run(log, name)
     return Log(
         name, {path: _from(replace(run, name=path), start, graph) for path, run in runs.items()}
     )

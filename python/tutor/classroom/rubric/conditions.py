@@ -22,6 +22,7 @@ from tutor.classroom.rubric.schema import (
     one_of,
 )
 from tutor.classroom.rubric.yaml_text import EMPTY
+from tutor.locales import say
 from tutor.logs import Log, Run
 
 _SINGLE_MEASURES = [name for name, measure in SCALAR.items() if not measure.which]
@@ -141,7 +142,8 @@ class NumberFromLog(Model, Quantity):
         try:
             series = find_series(run, "scalar", self.scalar or origin.tag or "*")[0]
         except MissingError as missing:
-            raise MissingError(f"to compare with run {run.name}: {missing}") from None
+            fault = say("to compare with run {name}: {fault}", name=run.name, fault=missing)
+            raise MissingError(fault) from None
         return SCALAR[self.of].of(series) * self.times + self.plus
 
 
@@ -255,4 +257,4 @@ def shown(value: Any) -> str:
         return f"{value:.0f}" if 1e6 <= value < 1e15 else f"{value:.6g}"
     if isinstance(value, str):
         return f"'{value if len(value) <= 80 else value[:77] + '...'}'"
-    return "missing" if value is None else str(value)
+    return say("missing") if value is None else str(value)

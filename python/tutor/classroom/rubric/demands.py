@@ -7,6 +7,7 @@ from typing import NamedTuple
 from tutor.classroom.rubric.conditions import Condition, Origin, shown
 from tutor.classroom.rubric.follows import Follows
 from tutor.classroom.rubric.measures import Measure
+from tutor.locales import say, translated
 from tutor.logs import Series
 
 
@@ -15,30 +16,38 @@ class Measured(NamedTuple):
     condition: Condition
 
     def describe(self) -> str:
-        return f"{self.measure.which} {self.measure.label} is {self.condition.describe()}".lstrip()
+        subject = f"{self.measure.which} {self.measure.describe()}".lstrip()
+        return f"{subject} is {self.condition.describe()}"
 
     def evaluate(self, series: Series, origin: Origin) -> str | None:
-        label, value = self.measure.label, self.measure.of(series)
+        label, value = self.measure.translated_label(), self.measure.of(series)
         if not self.measure.which:
-            return None if self.condition.holds(value, origin) else f"{label} is {shown(value)}"
+            if self.condition.holds(value, origin):
+                return None
+            return say("{measure} is {value}", measure=label, value=shown(value))
         fits = self.condition.evaluate(value, origin)
         if self.measure.which == "some":
-            return None if any(fits) else f"no {label} fits; the last is {shown(value[-1])}"
+            if any(fits):
+                return None
+            last = shown(value[-1])
+            return say("no {measure} fits; the last is {value}", measure=label, value=last)
         if not value:
-            return f"there is only one point, so no {label}"
-        return None if all(fits) else f"one {label} is {shown(value[fits.index(False)])}"
+            return say("there is only one point, so no {measure}", measure=label)
+        if all(fits):
+            return None
+        return say("one {measure} is {value}", measure=label, value=shown(value[fits.index(False)]))
 
 
 class Behaves(NamedTuple):
-    wanted: str  # such as "rises"
+    wanted: str  # such as "it rises"
     behaviour_of: Callable[[Series], str]
 
     def describe(self) -> str:
-        return f"it {self.wanted}"
+        return self.wanted
 
     def evaluate(self, series: Series, origin: Origin) -> str | None:
         found = self.behaviour_of(series)
-        return None if found == self.wanted else f"it {found}"
+        return None if found == self.wanted else translated(found)
 
 
 class Multiples(NamedTuple):
@@ -49,7 +58,7 @@ class Multiples(NamedTuple):
 
     def evaluate(self, series: Series, origin: Origin) -> str | None:
         wrong = [value for value in series.scalars() if not self._fits(value)]
-        return f"one value is {shown(wrong[0])}" if wrong else None
+        return say("one value is {value}", value=shown(wrong[0])) if wrong else None
 
     def _fits(self, value: float) -> bool:
         return math.isfinite(value) and abs(math.remainder(value, self.unit)) <= 1e-6 * abs(value)

@@ -8,6 +8,7 @@ from typing import Any
 from tutor.classroom.rubric.check import Check, MissingError, Work
 from tutor.classroom.rubric.conditions import Condition, OnNumber, OnValue, Origin, shown
 from tutor.classroom.rubric.schema import Text
+from tutor.locales import say
 from tutor.logs.projector import label_count, parse_config
 from tutor.logs.sources import PROJECTOR_CONFIG as CONFIG
 from tutor.logs.sources import composed
@@ -35,10 +36,10 @@ class FileCheck(Check):
         files, origin = _files(work.folder), Origin(work.log)
         names = matching(self.file, files)
         if not (self.count.holds(len(names), origin) if self.count else names):
-            yield f"the matching files are: {listing(names)}"
+            yield say("the matching files are: {names}", names=listing(names))
         for name in names:
             if self.content and not self.content.holds(_text(files[name]), origin):
-                yield f"{name} holds something else"
+                yield say("{name} holds something else", name=name)
 
 
 class ProjectorCheck(Check):

@@ -3,12 +3,15 @@
 import difflib
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 
 from tutor.classroom.rubric.check import MissingError
-from tutor.classroom.rubric.conditions import Anything, OnNumber, OnValue, Origin
+from tutor.classroom.rubric.conditions import Anything, Constant, OnNumber, OnValue, Origin, shown
 from tutor.classroom.rubric.runs import CheckOfEachRun
-from tutor.classroom.rubric.schema import MayBeEmpty, Model, Pair, Several, Text
+from tutor.classroom.rubric.schema import MayBeEmpty, Model, Number, Pair, Several, Text
+from tutor.locales import say
 from tutor.logs import Graph, Log, Run
+from tutor.logs.graphs import constants_in
 from tutor.patterns import matching
 from tutor.text import listing
 
@@ -23,6 +26,8 @@ class GraphDemands(Model):
     ops: dict[Text, OnNumber] = {}  # how many nodes have each op
     edges: Several[Pair] = ()  # the first feeds the second, directly or through others
     without: Several[Text] = ()  # no node or scope has such a name
+    constants: Several[Number] = ()  # these numbers are in constants
+    feeding: Text = ""  # the other keys then see only this node, and the nodes that feed it
 
     def describe(self) -> Iterator[str]:
         for key, value in self.written.items():
@@ -39,8 +44,14 @@ class GraphDemands(Model):
                 yield from (f"{source} feeds {target}" for source, target in value)
             elif key == "without":
                 yield f"nothing is named {' or '.join(value)}"
+            elif key == "constants":
+                yield f"the constants include {', '.join(map(shown, value))}"
+            elif key == "feeding":
+                yield f"only what feeds {value} counts"
 
     def evaluate(self, graph: Graph, origin: Origin) -> list[str]:
+        if self.feeding:
+            graph = _part_feeding(graph, self.feeding)
         by_key = {
             "scopes": self._missing_scopes(graph),
             "top_scopes": self._wrong_top_scopes(graph, origin),
@@ -48,17 +59,20 @@ class GraphDemands(Model):
             "ops": self._wrong_ops(graph, origin),
             "edges": self._missing_edges(graph),
             "without": self._forbidden_names(graph),
+            "constants": self._missing_constants(graph, origin),
         }
-        return list(dict.fromkeys(fault for key in self.key_order for fault in by_key[key]))
+        faults = (fault for key in self.key_order for fault in by_key.get(key, ()))
+        return list(dict.fromkeys(faults))
 
     def _missing_scopes(self, graph: Graph) -> Iterator[str]:
         if missing := [scope for scope in self.scopes if not matching(scope, graph.scopes)]:
-            yield f"it lacks the scope {listing(missing, 3)}{_instead(missing[0], graph.scopes)}"
+            lack = say("it lacks the scope {names}", names=listing(missing, 3))
+            yield f"{lack}; {_instead(missing[0], graph.scopes)}"
 
     def _wrong_top_scopes(self, graph: Graph, origin: Origin) -> Iterator[str]:
         top = sorted(scope for scope in graph.scopes if "/" not in scope)
         if self.top_scopes and not self.top_scopes.holds(len(top), origin):
-            yield f"the top scopes are: {listing(top, 5)}"
+            yield say("the top scopes are: {names}", names=listing(top, 5))
 
     def _wrong_nodes(self, graph: Graph, origin: Origin) -> Iterator[str]:
         ops = {node.name: node.op for node in graph.nodes}
@@ -67,13 +81,13 @@ class GraphDemands(Model):
             if not names:
                 yield _lacks(graph, pattern)
             elif wrong := [name for name in names if not op.holds(ops[name], origin)]:
-                yield f"{wrong[0]} is a {ops[wrong[0]]} node"
+                yield say("{name} is a {op} node", name=wrong[0], op=ops[wrong[0]])
 
     def _wrong_ops(self, graph: Graph, origin: Origin) -> Iterator[str]:
         for pattern, condition in self.ops.items():
             number = len(matching(pattern, (node.op for node in graph.nodes)))
             if not condition.holds(number, origin):
-                yield f"the number of {pattern} ops is {number}"
+                yield say("the number of {op} ops is {value}", op=pattern, value=number)
 
     def _missing_edges(self, graph: Graph) -> Iterator[str]:
         names = [node.name for node in graph.nodes]
@@ -81,12 +95,19 @@ class GraphDemands(Model):
             if absent := [end for end in (source, target) if not matching(end, names)]:
                 yield _lacks(graph, absent[0])
             elif not matching(source, _upstream(graph, matching(target, names))):
-                yield f"{source} does not feed {target}"
+                yield say("{source} does not feed {target}", source=source, target=target)
 
     def _forbidden_names(self, graph: Graph) -> Iterator[str]:
         names = sorted(graph.scopes | {node.name for node in graph.nodes})
         if found := [name for pattern in self.without for name in matching(pattern, names)]:
-            yield f"it has {listing(dict.fromkeys(found), 4)}"
+            yield say("it has {names}", names=listing(dict.fromkeys(found), 4))
+
+    def _missing_constants(self, graph: Graph, origin: Origin) -> Iterator[str]:
+        names = {node.name for node in graph.nodes}
+        whole = origin.run.graphs if origin.run and self.constants else []
+        found = sorted({n for each in whole for n in constants_in(each, names)})
+        if not all(any(Constant(wanted).evaluate(found, origin)) for wanted in self.constants):
+            yield say("the constants are: {names}", names=listing(map(shown, found)))
 
 
 class GraphCheck(CheckOfEachRun):
@@ -100,7 +121,7 @@ class GraphCheck(CheckOfEachRun):
     def _faults_of_run(self, run: Run, log: Log) -> list[str]:
         nodes = [node for graph in run.graphs for node in graph.nodes]
         if not nodes:
-            raise MissingError("there is no graph")
+            raise MissingError(say("there is no graph"))
         return self.graph.evaluate(Graph("graph_def", "", 0, nodes), Origin(log, run))
 
 
@@ -108,20 +129,31 @@ def _instead(missing: str, scopes: set[str]) -> str:
     """A scope of that name in another place, or else a few that lie where it should."""
     leaf = missing.rpartition("/")[2]
     if misplaced := sorted(scope for scope in scopes if scope.rpartition("/")[2] == leaf):
-        return f", but has {listing(misplaced, 2)}"
+        return say("it has {names}", names=listing(misplaced, 2))
     parent = missing
     while parent and parent not in scopes:
         parent = parent.rpartition("/")[0]
     beside = sorted(scope for scope in scopes if scope.rpartition("/")[0] == parent)
     likely = difflib.get_close_matches(missing, beside, n=4, cutoff=0)
-    where = f"scopes in {parent}" if parent else "top scopes"
-    return f"; the {where} {'include' if len(beside) > 4 else 'are'}: {listing(sorted(likely))}"
+    return say("the nearest scopes are: {names}", names=listing(sorted(likely)))
 
 
 def _lacks(graph: Graph, pattern: str) -> str:
     leaf = pattern.rpartition("/")[2]
     near = [node.name for node in graph.nodes if node.name.rpartition("/")[2] == leaf]
-    return f"it lacks the node {pattern}" + (f", but has {listing(near, 3)}" if near else "")
+    if near:
+        return say(
+            "it lacks the node {name}, but has {names}", name=pattern, names=listing(near, 3)
+        )
+    return say("it lacks the node {name}", name=pattern)
+
+
+def _part_feeding(graph: Graph, pattern: str) -> Graph:
+    ends = matching(pattern, [node.name for node in graph.nodes])
+    if not ends:
+        raise MissingError(_lacks(graph, pattern))
+    names = _upstream(graph, ends).union(ends)
+    return replace(graph, nodes=[node for node in graph.nodes if node.name in names])
 
 
 def _upstream(graph: Graph, targets: list[str]) -> set[str]:

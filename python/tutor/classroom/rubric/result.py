@@ -4,7 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
+from tutor.locales import later, say, speaking, translated
 from tutor.text import printable
+
+LABELS = {"exercise": later("Exercise"), "found": later("Found"), "hint": later("Hint")}
 
 
 class CheckResult(NamedTuple):
@@ -50,6 +53,7 @@ class ExerciseResult:
     max_score: float
     shared: float  # earned when all checks without marks of their own pass
     withheld: float | None  # the marks of checks that only the instructor has
+    locale: str | None = None  # the human language that it is written in
     age: str = field(default="", compare=False)  # when the log was written
     unchanged: bool = field(default=False, compare=False)  # no cell wrote it since the last check
     is_brief: bool = field(default=False, compare=False)  # it explains one fault at a time
@@ -94,17 +98,22 @@ class ExerciseResult:
         return self.passed
 
     @property
+    def _labels(self) -> dict[str, str]:
+        with speaking(self.locale):
+            labels = {name: translated(label) for name, label in LABELS.items()}
+            return labels | {"verdict": self._verdict()}
+
     def _verdict(self) -> str:
         if self.problem:
-            return "not started"
+            return say("no log to check")
         if not self.is_judged:
             is_open = self.unmarked or self.withheld is not None
-            return "your instructor will mark it" if is_open else "marked by hand"
+            return say("your instructor will mark it") if is_open else say("marked by hand")
         if self.passed:
             is_all = self.withheld is None and len(self.checks) == len(self.lines)
-            return "passed" if is_all else "the checks here pass"
+            return say("passed") if is_all else say("the checks here pass")
         done = sum(check.passed for check in self.checks)
-        return f"not yet, {done} of {len(self.checks)} checks pass"
+        return say("not yet, {done} of {all} checks pass", done=done, all=len(self.checks))
 
     @property
     def _marks(self) -> str:
@@ -133,17 +142,18 @@ class ExerciseResult:
     def __repr__(self) -> str:
         title = f" ({self.title})" if self.title else ""
         marks = f"; {self._marks}" if self._marks else ""
-        text = [f"Exercise {self.exercise}{title}: {self._verdict}{marks}"]
+        labels = self._labels
+        text = [f"{labels['exercise']} {self.exercise}{title}: {labels['verdict']}{marks}"]
         if self.problem:
             text.append(f"  {self.problem}")
         for line in self._shown:
             box = {True: "x", False: " ", None: "?"}[line.passed]
             text.append(f"  [{box}] {line.says}" + (f" ({line.aside})" if line.aside else ""))
             if line.found:
-                text.append(f"      {'Comment' if line.by_hand else 'Found'}: {line.found}")
+                text.append(f"      {'Comment' if line.by_hand else labels['found']}: {line.found}")
         text += [f"  {note}" for note in self._notes]
         if self.hint:
-            text.append(f"  Hint: {self.hint}")
+            text.append(f"  {labels['hint']}: {self.hint}")
         if self.age:
             text.append(f"  {self.age}")
         return "\n".join(map(printable, text))

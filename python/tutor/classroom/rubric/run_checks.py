@@ -7,10 +7,11 @@ from pydantic import model_validator
 
 from tutor.checks.diagnose import diagnose
 from tutor.checks.diagnose.findings import CODES, Finding
-from tutor.classroom.rubric.check import Check, MissingError, Work, run_listing
+from tutor.classroom.rubric.check import Check, MissingError, Work, runs_in
 from tutor.classroom.rubric.conditions import Anything, OnNumber, OnValue, Origin, shown
 from tutor.classroom.rubric.runs import CheckInRuns, CheckOfEachRun
 from tutor.classroom.rubric.schema import MayBeEmpty, Mistake, Several, Text, one_of
+from tutor.locales import say
 from tutor.logs import Log, Run
 from tutor.patterns import matching
 from tutor.text import listing
@@ -33,9 +34,9 @@ class RunsCheck(Check):
         found = [matching(pattern, filled) for pattern in self.runs]
         total = len({name for names in found for name in names})
         if not (self.count.holds(total, Origin(work.log)) if self.count else all(found)):
-            yield f"the runs are: {run_listing(work.log)}"
+            yield runs_in(work.log)
             if empty := [name for name in work.log.runs if name not in filled]:
-                yield f"nothing was written to {listing(empty)}"
+                yield say("nothing was written to {names}", names=listing(empty))
 
 
 class HparamsCheck(CheckOfEachRun):
@@ -56,12 +57,15 @@ class HparamsCheck(CheckOfEachRun):
     def _faults_of_run(self, run: Run, log: Log) -> Iterator[str]:
         values = run.hparams
         if not values:
-            raise MissingError("there is no record of hyperparameters")
+            raise MissingError(say("there is no record of hyperparameters"))
         for name, condition in self.hparams.items():
             if name not in values:
-                yield f"it lacks {name}; the hyperparameters are: {listing(values)}"
+                names = listing(values)
+                yield say(
+                    "it lacks {name}; the hyperparameters are: {names}", name=name, names=names
+                )
             elif not condition.holds(values[name], Origin(log, run)):
-                yield f"{name} is {shown(values[name])}"
+                yield say("{measure} is {value}", measure=name, value=shown(values[name]))
 
     def _faults(self, work: Work) -> Iterator[str]:
         yield from super()._faults(work)
@@ -72,7 +76,7 @@ class HparamsCheck(CheckOfEachRun):
                 if run.hparams and not any(self._faults_of_run(run, work.log))
             }
             if not self.distinct.holds(len(settings), Origin(work.log)):
-                yield f"the number of different settings is {len(settings)}"
+                yield say("the number of different settings is {value}", value=len(settings))
 
 
 class InspectCheck(CheckInRuns):
@@ -99,7 +103,7 @@ class InspectCheck(CheckInRuns):
     def _faults(self, work: Work) -> list[str]:
         runs = [run.name for run in self.chosen_runs(work.log)]
         if work.log.is_empty and not self._wanted:
-            return ["the log holds nothing"]
+            return [say("the log holds nothing")]
         findings = diagnose(work.log)
         groups = [runs] if self.best_run is None else [[run] for run in runs]
         by_group = [[f for f in findings if f.run in (None, *group)] for group in groups]
@@ -113,7 +117,8 @@ class InspectCheck(CheckInRuns):
                     first_sentence = f.message.split(". ")[0].rstrip(".")
                     yield f"{f.code}{f' in {where}' if where else ''} ({first_sentence})"
         elif set(self._wanted).difference(*map(_codes, findings)):
-            yield f"the findings are: {listing(dict.fromkeys(f.code for f in findings))}"
+            codes = dict.fromkeys(f.code for f in findings)
+            yield say("the findings are: {names}", names=listing(codes))
 
 
 def _codes(finding: Finding) -> set[str]:

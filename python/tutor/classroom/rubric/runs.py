@@ -10,6 +10,7 @@ from pydantic import model_validator
 from tutor.classroom.rubric.check import Absence, Check, MissingError, Work, find_runs
 from tutor.classroom.rubric.measures import find_series
 from tutor.classroom.rubric.schema import Mistake, Model, Several, Text
+from tutor.locales import say
 from tutor.logs import Log, Run
 from tutor.patterns import matching
 
@@ -37,7 +38,8 @@ class Ranking(Model):
     def best(self, runs: list[Run]) -> list[Run]:
         ends = {run.name: end for run in runs if math.isfinite(end := self._end(run))}
         if not ends:
-            raise MissingError(f"no matching run ends with a number for the scalar {self.tag}")
+            fault = say("no matching run ends with a number for the scalar {tag}", tag=self.tag)
+            raise MissingError(fault)
         best = max(ends.values()) if "highest" in self.written else min(ends.values())
         return [run for run in runs if ends.get(run.name) == best]
 
@@ -121,7 +123,10 @@ class CheckOfEachRun(CheckInRuns):
                 by_run = {nearest[0]: by_run[nearest[0]]}
         for name, faults in by_run.items():
             for fault in faults:
-                yield fault if name in (self._named_run, ".") else f"in run {name}, {fault}"
+                if name in (self._named_run, "."):
+                    yield fault
+                else:
+                    yield say("in run {name}, {fault}", name=name, fault=fault)
 
 
 def _distance(faults: list[str]) -> tuple[int, int]:

@@ -31,10 +31,11 @@ def _as_check(data: Any) -> Check:
     raise Mistake(f"this check has no subject. Add one of: {', '.join(SUBJECTS)}.")
 
 
-def _as_choice(data: Any) -> Check:
+def as_inner_check(data: Any) -> Check:
+    """A choice of `either`, or a sign of a known mistake."""
     for key in as_mapping(data):
-        if key in ("worth", "hidden", "by_hand"):
-            message = f"'{key}' cannot stand in a choice. Move it up, beside 'either'."
+        if key in ("worth", "hidden", "by_hand", "mistakes"):
+            message = f"'{key}' cannot stand under 'either' or 'when'. Move it to the outer check."
             raise Mistake(message, key, in_key=True)
     return _as_check(data)
 
@@ -44,7 +45,7 @@ AnyCheck = Annotated[Check, PlainValidator(_as_check)]
 
 class EitherCheck(Check):
     called = "this either check"
-    either: Several[Annotated[Check, PlainValidator(_as_choice)]]  # one of these must pass
+    either: Several[Annotated[Check, PlainValidator(as_inner_check)]]  # one of these must pass
 
     @model_validator(mode="after")
     def _borrow_hint(self) -> Self:

@@ -14,6 +14,7 @@ from tutor.classroom.rubric.follows import Follows
 from tutor.classroom.rubric.measures import FINITENESS, TRENDS, Measure
 from tutor.classroom.rubric.runs import CheckOfEachRun
 from tutor.classroom.rubric.schema import Amount, Mistake, Several, Text, Truth, as_number, one_of
+from tutor.locales import later, say
 from tutor.logs import Log, Run, Series
 from tutor.text import listing
 
@@ -61,11 +62,12 @@ class SummaryCheck(CheckOfEachRun):
                 if not self.tags:
                     yield missing.fault
         if self.tags and not self.tags.holds(len(found), Origin(log, run)):
-            yield f"the matching tags are: {listing(found, 5)}"
+            yield say("the matching tags are: {names}", names=listing(found, 5))
         for tag, series in found.items():
             for demand in self._demands():
                 if fault := demand.evaluate(series, Origin(log, run, tag)):
-                    yield fault if (tag,) == self._patterns else f"in {tag}, {fault}"
+                    is_named = (tag,) == self._patterns
+                    yield fault if is_named else say("in {name}, {fault}", name=tag, fault=fault)
 
 
 def _is_step(text: str) -> str:
@@ -156,10 +158,10 @@ def _at_step(step: float) -> Measure:
         by_step: dict[float, float] = dict(zip(series.steps, series.scalars(), strict=True))
         return by_step.get(step)
 
-    return Measure(f"the value at step {shown(step)}", value)
+    return Measure(later("the value at step {0}"), value, place=(shown(step),))
 
 
 def _at_pixel(pixel: str) -> Measure:
     row, column = map(int, pixel.split(","))
-    label = f"the brightness at row {row}, column {column} (counted from 0)"
-    return Measure(label, lambda series: media.pixel(series, row, column))
+    label = later("the brightness at row {0}, column {1} (counted from 0)")
+    return Measure(label, lambda series: media.pixel(series, row, column), place=(row, column))

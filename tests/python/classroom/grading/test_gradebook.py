@@ -197,7 +197,7 @@ def test_a_group_members_page_waits_for_the_answer(tmp_path):
     run_grading(folder, tmp_path, gradebook=CANVAS)
     page = (tmp_path / "grades-feedback/Five_Student.html").read_text("utf-8")
     assert "no mark yet" in page
-    assert not re.search("not started|No hand-in|0 of 3", page)
+    assert not re.search("no log to check|No hand-in|0 of 3", page)
 
 
 @pytest.mark.parametrize("title", ["Falling losses quiz", "Lab"])

@@ -77,7 +77,7 @@ CASES = [
     ("runs: 'hp/*'", "count: 3", "count: {at_least: 4}", "the runs are"),
     ("", "run: train, tag: w", "run: test, tag: w", "there is no tag w"),
     ("run: train", "histogram: w", "scalar: w", "w is logged as histogram, not as scalar"),
-    ("run: train", "scalar: [loss, keep]", "scalar: [loss, Keep]", "tags are: keep, loss"),
+    ("run: train", "scalar: [loss, keep]", "scalar: [loss, Keep]", "of that kind are: keep, loss"),
     ("run: train, scalar: '*'", "tags: 2", "tags: 0", "the matching tags are: loss, keep"),
     (
         "scalar: loss, last: 0.9",
@@ -125,7 +125,7 @@ CASES = [
     ("run: 'hp/*'", "hparams: {rate: }", "hparams: {units: }", "it lacks units"),
     ("hparams: {rate: }", "distinct: 2", "distinct: 3", "different settings is 2"),
     ("", "graph: ", "run: test, graph: ", "there is no graph"),
-    ("", "graph: {scopes: [in, sum/deep]}", "graph: {scopes: deep}", "but has sum/deep"),
+    ("", "graph: {scopes: [in, sum/deep]}", "graph: {scopes: deep}", "it has sum/deep"),
     ("", "graph: {top_scopes: 2}", "graph: {top_scopes: 3}", "the top scopes are: in, sum"),
     ("", "graph: {nodes: {'*/c': Mul, in/a: }}", "graph: {nodes: {b: }}", "but has sum/b"),
     ("", "graph: {nodes: {in/a: Const}}", "graph: {nodes: {in/a: Mul}}", "in/a is a Const node"),
