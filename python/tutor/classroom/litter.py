@@ -7,8 +7,8 @@ _NAMES = {
     *("icon\r", "thumbs.db", "desktop.ini", "$recycle.bin", "system volume information"),
     *(".ipynb_checkpoints", "__pycache__", ".git", ".venv", "site-packages", ".rproj.user"),
 }
-# The locks of attempt() and of the demo, and the runs that the demo has replaced.
-_OURS = re.compile(r"\..*\.lock|replaced-\d+\.tutor-[0-9a-f]{8}\.zip")
+# The locks and records of attempt() and of the demo, and the runs that the demo has replaced.
+_OURS = re.compile(r"\..*\.(lock|attempt)|replaced-\d+\.tutor-[0-9a-f]{8}\.zip")
 
 
 def is_litter(name: str) -> bool:

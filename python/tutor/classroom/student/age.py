@@ -6,6 +6,8 @@ from pathlib import Path
 import psutil
 from babel.dates import format_timedelta
 
+from tutor.locales import current_locale, say
+
 _last_checked: dict[tuple[str, Path], dict[Path, tuple[float, int]]] = {}
 
 
@@ -18,12 +20,16 @@ def age_of(exercise: str, folder: Path) -> tuple[str, bool]:
     if not files:
         return "", False
     written = max(files.values())[0]
-    ago = format_timedelta(max(round(time.time() - written), 1), locale="en")
-    clock = time.strftime("%H:%M:%S on %Y-%m-%d", time.localtime(written))
-    said = f"The log was written {ago} ago, at {clock}."
-    advice = "If the cell failed, this is the result of an earlier attempt."
+    ago = format_timedelta(max(round(time.time() - written), 1), locale=current_locale() or "en")
+    day, clock = time.strftime("%Y-%m-%d %H:%M:%S", time.localtime(written)).split()
+    said = say(
+        "The log was written {time} ago, at {clock} on {day}.", time=ago, clock=clock, day=day
+    )
     if before == files:
-        return f"{said} It has not changed since the last check. {advice}", True
-    if written < psutil.Process().create_time() - 1:
-        return f"{said} It has not changed since this session started. {advice}", True
-    return said, False
+        since = say("It has not changed since the last check.")
+    elif written < psutil.Process().create_time() - 1:
+        since = say("It has not changed since this session started.")
+    else:
+        return said, False
+    advice = say("If the cell failed, this is the result of an earlier attempt.")
+    return f"{said} {since} {advice}", True

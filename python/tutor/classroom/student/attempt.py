@@ -9,8 +9,10 @@ from types import TracebackType
 
 import filelock
 
+from tutor.classroom.student.last_attempt import LastAttempt, event_files
 from tutor.disk import cut_logs, raise_if_full, writing_to
 from tutor.errors import TutorError
+from tutor.locales import say
 from tutor.text import printable
 
 
@@ -20,6 +22,7 @@ class Attempt:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self._locked = ExitStack()
+        self._files_before: set[Path] = set()
 
     def begin(self) -> None:
         folder = self.folder
@@ -29,13 +32,18 @@ class Attempt:
                 on_error.enter_context(_lock(folder))
             except filelock.Timeout:
                 raise TutorError(
-                    f"An attempt at {folder.name} is running already, in this notebook or in "
-                    "another. Wait until it ends, or stop it."
+                    say(
+                        "An attempt at {name} is running already, in this notebook or in "
+                        "another. Wait until it ends, or stop it.",
+                        name=folder.name,
+                    )
                 ) from None
             cut_logs.clear()
             _put_back(folder)
             _keep_spare(folder)
             shutil.rmtree(folder, ignore_errors=True)
+            LastAttempt(finished=False).save(folder)  # it stays so if the kernel dies
+            self._files_before = event_files(folder.parent)
             self._locked = on_error.pop_all()
 
     def end(self, finished: bool) -> None:
@@ -44,8 +52,15 @@ class Attempt:
             if finished and not is_cut:
                 _discard_spare(self.folder)
             elif _put_back(self.folder):
-                why = "The new log is cut short" if finished else "The cell did not finish"
-                print(f"{why}, so exercise {self.folder.name} keeps its last log.")
+                print(_why_kept(self.folder.name, finished))
+            LastAttempt(finished=finished and not is_cut, elsewhere=self._others()).save(
+                self.folder
+            )
+
+    def _others(self) -> list[str]:
+        logs = self.folder.parent
+        new = event_files(logs) - self._files_before
+        return sorted({file.relative_to(logs).parts[0] for file in new} - {self.folder.name})
 
     def __enter__(self) -> None:
         self.begin()
@@ -85,6 +100,12 @@ def is_running(folder: Path) -> bool:
             return False
     except filelock.Timeout:
         return True
+
+
+def _why_kept(name: str, finished: bool) -> str:
+    if finished:
+        return say("The new log is cut short, so exercise {name} keeps its last log.", name=name)
+    return say("The cell did not finish, so exercise {name} keeps its last log.", name=name)
 
 
 def _lock(folder: Path) -> filelock.BaseFileLock:

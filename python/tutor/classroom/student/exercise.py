@@ -1,18 +1,19 @@
 """Check one exercise's log against its rubric."""
 
+import os
 from dataclasses import replace
+from pathlib import Path
 
 from tutor.arguments import PathLike, one_path, one_text
-from tutor.classroom.lessons.translation import Translator
 from tutor.classroom.rubric.judging import check_folder
-from tutor.classroom.rubric.reading import NUMBERED, load_rubric
+from tutor.classroom.rubric.reading import NUMBERED, Exercise, load_rubric
 from tutor.classroom.rubric.result import ExerciseResult
 from tutor.classroom.student.age import age_of
 from tutor.classroom.student.attempt import is_running, recover
+from tutor.classroom.student.last_attempt import event_files, last_attempt
 from tutor.errors import TutorError
-from tutor.text import printable
-
-STILL_RUNNING = "A cell is still writing this log. Check again when it has ended."
+from tutor.locales import current_locale, say, speaking
+from tutor.text import listing, printable
 
 
 def check_exercise(
@@ -27,7 +28,7 @@ def check_exercise(
     The result shows what passed, what is missing, a hint, and when the log was written.
     `.passed` is the verdict, and `.score` the marks so far out of `.max_score`.
     Unsolved or missing work is no error. `rubric` names a rubric file of your own.
-    `locale`, such as "ko", translates a lesson's hints.
+    `locale`, such as "ko", translates the result; the default is that of `set_locale()`.
     """
     name, folder = one_text(exercise, "exercise"), one_path(log_dir, "log_dir")
     numbered = NUMBERED.fullmatch(name)
@@ -38,14 +39,37 @@ def check_exercise(
         known = ", ".join(exercises)
         raise TutorError(printable(f"There is no exercise {name}. The exercises are {known}."))
     recover(folder)
-    age, unchanged = (STILL_RUNNING, True) if is_running(folder) else age_of(name, folder)
-    result = check_folder(exercises[name], log_dir)
-    if locale is not None:
-        result = _translated(result, locale)
-    return replace(result, age=age, unchanged=unchanged, is_brief=True)
+    with speaking(current_locale() if locale is None else locale):
+        return _check(exercises[name], log_dir, folder)
 
 
-def _translated(result: ExerciseResult, locale: str) -> ExerciseResult:
-    into = Translator(locale).paragraph
-    lines = [replace(line, says=into(line.says), hint=into(line.hint)) for line in result.lines]
-    return replace(result, title=into(result.title), hint=into(result.hint), lines=lines)
+def _check(exercise: Exercise, log_dir: PathLike, folder: Path) -> ExerciseResult:
+    result = replace(check_folder(exercise, log_dir), is_brief=True)
+    if is_running(folder):
+        running = say("A cell is still writing this log. Check again when it has ended.")
+        return replace(result, age=running, unchanged=True)
+    age, unchanged = age_of(exercise.name, folder)
+    return replace(result, age=age, unchanged=unchanged, hint=_hint(result, folder))
+
+
+def _hint(result: ExerciseResult, folder: Path) -> str:
+    """What went wrong in the last attempt comes before the rubric's hint about the log."""
+    last, name = last_attempt(Path(os.path.abspath(folder))), folder.as_posix()
+    if last and not last.finished:
+        return say(
+            "Your last run of this exercise did not finish, so this result does not judge your "
+            "newest code. Read the cell's error, mend it, and run the cell again."
+        )
+    if last and last.elsewhere and result.is_judged and not result.passed:
+        others = listing(((folder.parent / other).as_posix() for other in last.elsewhere), 3)
+        fact = say(
+            "While your cell ran, a log was written into {others}. This check reads only {name}.",
+            others=others,
+            name=name,
+        )
+        return f"{fact} {result.hint}".strip()
+    if result.hint or not result.problem or event_files(folder):
+        return result.hint
+    if last:
+        return say("Your cell ran, and wrote no log into {name}.", name=name)
+    return say("Check the folder's name, and run the exercise's cell. It writes the log.")

@@ -20,7 +20,8 @@ def solved(tmp_path, monkeypatch):
 
 
 def files(folder):
-    found = (path for path in folder.rglob("*") if path.is_file() and path.suffix != ".lock")
+    records = (".lock", ".attempt")
+    found = (path for path in folder.rglob("*") if path.is_file() and path.suffix not in records)
     return {path: (path.read_bytes(), path.stat().st_mtime_ns) for path in found}
 
 
@@ -53,7 +54,7 @@ def test_the_check_finds_the_last_log_after_the_kernel_has_died(tmp_path):
     code = "import os, tutor\nwith tutor.attempt('8.1'): os._exit(9)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 9
     assert not (tmp_path / "logs/8.1").exists()
-    tutor.check_exercise("8.1", "logs/8.1")
+    assert "did not finish" in tutor.check_exercise("8.1", "logs/8.1").hint
     assert files(tmp_path / "logs/8.1") == before
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from class_work import RUBRIC, work
 from event_files import scalars, write_events
-from tutor import TutorError, check_exercise
+from tutor import TutorError, attempt, check_exercise
 
 
 @pytest.fixture(autouse=True)
@@ -69,3 +69,47 @@ def test_it_says_when_no_cell_has_written_the_log_since_the_last_check(tmp_path)
 def test_a_log_from_before_a_restart_is_called_old(tmp_path):
     os.utime(work(tmp_path), (1e9, 1e9))
     assert check().unchanged
+
+
+@pytest.mark.parametrize("loss", [0.1, 0.4], ids=["passed", "failed"])
+def test_after_a_cell_fails_the_hint_says_so_until_the_log_is_written_again(tmp_path, loss):
+    work(tmp_path, loss=loss)
+    before = check()
+    with pytest.raises(NameError), attempt("9.1"):
+        raise NameError
+    assert check().passed == before.passed
+    assert "last run of this exercise did not finish" in check().hint
+    with attempt("9.1"):
+        work(tmp_path, loss=loss)
+    assert "did not finish" not in check().hint
+
+
+def test_a_log_that_is_newer_than_the_failed_attempt_gets_its_own_hint(tmp_path):
+    with pytest.raises(NameError), attempt("9.1"):
+        raise NameError
+    os.utime(work(tmp_path, loss=0.4), (time.time() + 5, time.time() + 5))
+    assert check().hint == "Train for longer."
+
+
+def test_a_mistyped_folder_is_named():
+    write_events("logs/older", scalars("loss", [1]))
+    with attempt("9.10"):
+        write_events("logs/9,10/train", scalars("loss", [1]))
+    assert str(check("9.10")).splitlines()[0].endswith("no log to check")
+    assert check("9.10").hint == (
+        "While your cell ran, a log was written into logs/9,10. This check reads only logs/9.10."
+    )
+
+
+def test_a_cell_that_wrote_nothing_is_told_apart_from_one_that_never_ran():
+    assert "run the exercise's cell" in check("9.10").hint
+    with attempt("9.10"):
+        pass
+    assert check("9.10").hint == "Your cell ran, and wrote no log into logs/9.10."
+
+
+def test_a_damaged_record_of_the_attempt_is_left_out(tmp_path):
+    with attempt("9.1"):
+        work(tmp_path, loss=0.4)
+    Path("logs/.9.1.attempt").write_bytes(b"\xff{")
+    assert check().hint == "Train for longer."
