@@ -11,8 +11,8 @@ from typing import Any
 from tutor.classroom.lessons.notebooks import CHOICE
 from tutor.classroom.lessons.source import LANGUAGES, NAMES, Lesson
 from website import LABELS
-from website.results import cells
-from website.screenshots import STEP
+from website.results import COLOUR, cells
+from website.screenshots import GOES_ON, STEP, views
 
 Translate = Callable[[str], str]
 
@@ -35,7 +35,8 @@ def lesson_page(
     for language in LANGUAGES:
         stored = json.loads((results / f"{language}.json").read_text(encoding="utf-8"))
         outputs |= dict(zip((cell.line for cell in cells(english, language)), stored, strict=True))
-    shots, parts = iter(pictures), []
+    captions = [say(view["caption"]) for view in views(english)]
+    shots, parts = zip(pictures, captions, strict=True), []
     for original, block in zip(english.blocks, lesson.blocks, strict=True):
         if block.role in ("solution", "wrong"):
             continue
@@ -51,10 +52,11 @@ def lesson_page(
         for source, following, text in zip(sources, [*sources[1:], "#"], texts, strict=True):
             parts.append(only(block.language, _with_choices(text)))
             is_due = is_due or source.startswith(STEP)
-            if is_due and not following.startswith(("- ", "Choose ")):
-                name, is_due = next(shots), False
+            if is_due and not following.startswith(GOES_ON):
+                name, caption = next(shots)
+                is_due = False
                 shutil.copy(results / name, files)
-                picture = f"![{say(LABELS['picture'])}](/files/{files.name}/{name}){{.lightbox}}"
+                picture = f"![{caption}](/files/{files.name}/{name}){{.lightbox}}"
                 parts.append(only(block.language, picture))
     parts.insert(1, _downloads(lesson.name, say))
     return "\n\n".join(parts) + "\n"
@@ -90,7 +92,8 @@ def _outputs(outputs: list[dict[str, Any]], files: Path, line: int) -> Iterator[
             printed += "".join(output["text"])
             continue
         if printed.strip():
-            yield fenced(re.sub(r"\x1b\[[\d;]*m|.*\r(?!\n)", "", printed), "{.text .output}")
+            printed = re.sub(r".*\r(?!\n)", "", printed)  # a progress bar's earlier states
+            yield fenced(COLOUR.sub("", printed), "{.text .output}")
         printed = ""
         data = {kind: "".join(content) for kind, content in output.get("data", {}).items()}
         if "image/png" in data:

@@ -2,13 +2,15 @@
 
 import hashlib
 import os
+import re
 import shutil
+from itertools import pairwise, takewhile
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import quote, urlencode
 
 import yaml
-from playwright.sync_api import Error, Page, sync_playwright
+from playwright.sync_api import Browser, Error, Page, Route, sync_playwright
 
 import tutor
 from tutor.classroom.lessons.source import Lesson
@@ -16,6 +18,8 @@ from tutor.errors import TutorError
 from website import HERE
 
 STEP = "**In TensorBoard.**"
+GOES_ON = ("- ", "Choose ")  # a paragraph that starts so belongs to the step before it
+OPENS_BOARD = re.compile(r'board = tutor\.launch_board\("(?P<log>[^"]+)".*\)')
 DRAWN = {  # what is on a tab once it shows data
     "scalars": "tf-scalar-card .line-plot path[d*='L']",
     "images": "tf-image-loader img[src]",
@@ -28,41 +32,86 @@ DRAWN = {  # what is on a tab once it shows data
 }
 
 
+class Step(NamedTuple):
+    text: str  # its paragraph, with those that go on from it
+    log: str  # the folder that the cell before the step opens
+    line: int  # of that cell, in Python
+
+
+def steps(lesson: Lesson) -> list[Step]:
+    blocks = [block for block in lesson.blocks if block.language != "r" and block.role is None]
+    found = []
+    for cell, prose in pairwise(blocks):
+        if STEP not in prose.text:
+            continue
+        opening = OPENS_BOARD.fullmatch(cell.text)
+        if not opening or prose.text.rfind(STEP) != 0:
+            raise TutorError(
+                f"{lesson.name}, line {prose.line}: put each {STEP} directly after a cell "
+                'that is only: board = tutor.launch_board("...")'
+            )
+        first, *later = prose.text.split("\n\n")
+        rest = takewhile(lambda paragraph: paragraph.startswith(GOES_ON), later)
+        found.append(Step("\n\n".join([first, *rest]), opening["log"], cell.line))
+    return found
+
+
 def views(lesson: Lesson) -> list[dict[str, Any]]:
     """What to show at each step, in order."""
     listed = yaml.safe_load((HERE / "screenshots.yml").read_bytes()).get(lesson.name, [])
-    steps = sum(block.text.count(STEP) for block in lesson.blocks if block.role is None)
-    if steps != len(listed):
+    if (count := len(steps(lesson))) != len(listed):
         raise TutorError(
-            f"{lesson.name} has {steps} steps in TensorBoard, and screenshots.yml has "
+            f"{lesson.name} has {count} steps in TensorBoard, and screenshots.yml has "
             f"{len(listed)} for it. Give each step one entry there."
         )
     return listed
 
 
 def file_name(view: dict[str, Any]) -> str:
-    return f"{view['tab']}-{hashlib.sha256(repr(view).encode()).hexdigest()[:8]}.png"
+    """A new caption needs no new picture."""
+    shown = {key: value for key, value in view.items() if key != "caption"}
+    return f"{view['tab']}-{hashlib.sha256(repr(shown).encode()).hexdigest()[:8]}.png"
 
 
-def take(lesson: Lesson, log: Path, folder: Path) -> None:
-    wanted = [view for view in views(lesson) if not (folder / file_name(view)).exists()]
+def take(lesson: Lesson, logs: Path, folder: Path) -> None:
+    """`logs` has a folder for each step, numbered from 0, with the log as it was then."""
+    wanted = [
+        (logs / str(number), step, view)
+        for number, (step, view) in enumerate(zip(steps(lesson), views(lesson), strict=True))
+        if not (folder / file_name(view)).exists()
+    ]
     if not wanted:
         return
     names = [os.getenv("TUTOR_BROWSER", "chromium"), "chromium-browser", "google-chrome"]
     if (program := next(filter(None, map(shutil.which, names)), None)) is None:
         raise TutorError("The screenshots need Chromium. Install it, or name it in TUTOR_BROWSER.")
     print(f"Photographing TensorBoard for {lesson.name}", flush=True)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=program)
+        for log, step, view in wanted:
+            try:
+                picture = _photograph(browser, log.resolve(), step, view)
+            except Error as error:
+                said = f"TensorBoard did not show {view} for {lesson.name}: {error}"
+                raise TutorError(said) from error
+            (folder / file_name(view)).write_bytes(picture)
+
+
+def _photograph(browser: Browser, log: Path, step: Step, view: dict[str, Any]) -> bytes:
+    def rename_log(route: Route) -> None:
+        """TensorBoard prints where its log is. The lesson's name for it takes that place."""
+        environment = route.fetch().json()
+        route.fulfill(json=environment | {"data_location": step.log})
+
     board = tutor.launch_board(log, timeout=300)
     try:
-        with sync_playwright() as playwright:
-            browser = playwright.chromium.launch(executable_path=program)
-            for view in wanted:
-                page = browser.new_page(viewport={"width": 1200, "height": view.get("height", 700)})
-                _show(page, board.url, view)
-                page.screenshot(path=folder / file_name(view))
-                page.close()
-    except Error as error:
-        raise TutorError(f"TensorBoard did not show {view} for {lesson.name}: {error}") from error
+        with browser.new_page(viewport={"width": 1200, "height": view.get("height", 700)}) as page:
+            page.route("**/data/environment", rename_log)
+            _show(page, board.url, view)
+            for frame in page.frames:
+                if frame.get_by_text(str(log)).locator("visible=true").count():
+                    raise TutorError(f"The picture of {view} would show the path {log}.")
+            return page.screenshot()
     finally:
         board.stop()
 
@@ -80,8 +129,12 @@ def _show(page: Page, url: str, view: dict[str, Any]) -> None:
     if "run" in view:
         page.click(".runs-row paper-dropdown-menu")
         page.click(f".runs-row paper-item:text-is('{view['run']}')")
+    if view.get("large"):
+        page.wait_for_timeout(2000)
+        page.locator("paper-icon-button[icon=fullscreen]").first.click()
     for action in view.get("then", []):
         ((verb, selector),) = action.items()
         page.wait_for_timeout(2000)
         getattr(page.locator(selector).first, verb)()
+    page.mouse.move(0, 0)  # or a tooltip could cover the chart
     page.wait_for_timeout(view.get("seconds", 5) * 1000)  # charts slide into place

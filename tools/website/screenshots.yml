@@ -1,21 +1,62 @@
-# One entry for each "In TensorBoard" step of a lesson, in order. `runs` and `tags` are TensorBoard's
-# filters, `run` chooses a graph, and `then` lists Playwright's actions, each with its selector.
+# One entry for each "In TensorBoard" step of a lesson, in order. Its picture shows the log as it
+# is at that step.
+#
+#   caption     in English; the catalogues translate it
+#   tab         the dashboard
+#   runs, tags  TensorBoard's two filters; the step must name each, in backticks
+#   run         the run whose graph is shown; the step must name it too
+#   smoothing   0 unless given
+#   large       enlarges the first chart
+#   then        Playwright's actions, each with its selector
+#   height      of the picture, in pixels
+#   seconds     how long the page needs to settle
 01-graphs:
-  - {tab: graphs, run: flat, then: [{wait_for: g.node}]}
-  - {tab: graphs, run: scoped, then: [{dblclick: "g.node[data-name=total]"}]}
+  - caption: The graph of the calculation, with the card of `f`. The unused `e` is set aside.
+    tab: graphs
+    then: [{click: "g.node[data-name=f] ellipse"}]
+  - caption: The box `total` is open, and shows `left` and `right`. The box `factor` is closed.
+    tab: graphs
+    run: scoped
+    then: [{dblclick: "g.node[data-name=total]"}]
 02-summaries:
-  - {tab: scalars, runs: ^tea, tags: tea, smoothing: 0.6}
-  - {tab: histograms, runs: drift}
-  - {tab: images, runs: images}
-  - {tab: audio, height: 450}
-  - {tab: projector, seconds: 15}
-  - {tab: hparams}
+  - caption: Tea cools in a cup and in a flask. The faint lines are the data, and the dark ones are smoothed.
+    tab: scalars
+    smoothing: 0.6
+    large: true
+  - caption: One hill, at the back, splits into two.
+    tab: histograms
+    large: true
+  - caption: Six digits at the last step, where the noise is strongest.
+    tab: images
+    height: 900
+  - caption: The player for the tone, which lasts two seconds.
+    tab: audio
+    height: 450
+  - caption: 500 digits as a cloud of points.
+    tab: projector
+    seconds: 15
+  - caption: A row for each learning rate, with its last loss.
+    tab: hparams
 03-mnist:
-  - {tab: histograms, runs: healthy/validation, tags: layer1.*activations}
-  - {tab: histograms, runs: dead/validation|healthy/validation, tags: layer1/biases}
-  - {tab: distributions, runs: too_fast/validation|healthy/validation, tags: layer1/weights}
-  - {tab: scalars, runs: overfit|healthy, tags: ^cross_entropy$|^accuracy$}
-  - tab: graphs
+  - caption: Before ReLU, the values form a hill around 0. After it, the negative side is one spike.
+    tab: histograms
+    tags: layer1/.*activations
+    height: 850
+  - caption: Layer 1 of the dead run, beside the healthy one. Most of the dead run's biases stay at −3.
+    tab: histograms
+    runs: dead/validation|healthy/validation
+    tags: layer1/biases|layer1/.*activations
+    height: 1150
+  - caption: Layer 1's weights at a good learning rate, and at one that is too high. Compare the vertical axes.
+    tab: distributions
+    runs: too_fast/validation|healthy/validation
+    tags: layer1/weights
+  - caption: The two healthy curves stay together. The two curves of `overfit` move far apart.
+    tab: scalars
+    runs: overfit|healthy
+    tags: accuracy|cross_entropy
+  - caption: The demo's graph, coloured by compute time.
+    tab: graphs
     run: demo/train
     height: 900
     then:
@@ -23,19 +64,48 @@
       - click: .tags-row paper-item:text-is('step099')
       - click: paper-radio-button:has-text('Compute time')
 04-two-languages:
-  - {tab: scalars, runs: original|again|other_language|seed_1, tags: loss}
+  - caption: Five runs give three curves, because three of the runs are the same.
+    tab: scalars
+    large: true
 05-writers-and-callbacks:
-  - {tab: scalars, runs: loop|keras, tags: _loss|^loss}
-  - {tab: images, tags: missed_digits}
-  - {tab: scalars, runs: trax, tags: CategoryCrossEntropy|training/learning_rate}
+  - caption: Keras logs one loss for each epoch. The validation curve starts lower, and then the two cross.
+    tab: scalars
+    tags: epoch_loss
+    large: true
+  - caption: Digits that the model still gets wrong after the last epoch.
+    tab: images
+    height: 900
+  - caption: The loss in the two runs that Trax wrote by itself.
+    tab: scalars
+    tags: metrics/CategoryCrossEntropy
+    large: true
 06-checkpoints:
-  - {tab: scalars, runs: first|unbroken, tags: loss|gradient_norm}
-  - {tab: scalars, runs: weights_only|unbroken, tags: loss|update_norm}
-  - {tab: scalars, runs: restored|unbroken, tags: loss|update_norm}
+  - caption: The norm of the gradients, before clipping. `unbroken` goes on where `first` ends.
+    tab: scalars
+    tags: gradient_norm
+    large: true
+  - caption: With only the weights restored, the updates jump at step 201, and come down slowly.
+    tab: scalars
+    tags: update_norm
+    large: true
+  - caption: Four runs give three curves, because `restored` lies exactly on `unbroken`.
+    tab: scalars
+    tags: update_norm
+    large: true
 07-pipelines-and-distribution:
-  - {tab: scalars, tags: psnr|loss}
+  - caption: The network passes the level line of `bicubic`. `one_replica` lies on the start of `two_replicas`.
+    tab: scalars
+    tags: psnr
+    large: true
 08-diagnose-this-dashboard:
-  - {tab: scalars, tags: loss}
+  - caption: One run beside the healthy one. The loss of `d` does not fall.
+    tab: scalars
+    runs: ^d$|healthy
 09-your-own-model:
-  - {tab: scalars, runs: healthy, tags: ^loss$|^accuracy$}
-  - {tab: histograms, runs: ill/train|cured/train, tags: conv1/activations}
+  - caption: Accuracy and loss of the healthy model, on the training set and on the validation set.
+    tab: scalars
+    tags: loss|accuracy
+  - caption: The outputs of `conv1`. In the ill run they lie at −1 and 1, and in the cured run they spread out.
+    tab: histograms
+    runs: ill|cured
+    tags: conv1/activations

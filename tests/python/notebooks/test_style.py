@@ -1,18 +1,31 @@
-"""What can be told of every lesson without running it."""
+"""What can be told of the lessons, and of their pictures on the site, without running them."""
 
+import json
 import re
 import subprocess
+from itertools import pairwise
 
 import nbformat
 import pytest
 import yaml
+from nbclient.exceptions import CellExecutionError
 
 from demos import ROOT
-from lesson_harness import answers
+from lesson_harness import answers, kernel
 from tutor.classroom.lessons.notebooks import as_ipynb, edition
 from tutor.classroom.lessons.source import LANGUAGES, lesson_paths, read_lesson
+from tutor.errors import TutorError
 
 REGENERATE = "Run: python3 run.py exec python tools/notebooks.py"
+STEP = "**In TensorBoard.**"
+OPENS_BOARD = {
+    "python": re.compile(r'board = tutor\.launch_board\("([^"]+)"\)'),
+    "r": re.compile(r'launch_board\("([^"]+)"\)'),
+}
+SENDS_TO_BOARD = re.compile(
+    r"TensorBoard|HParams|\bchart\b|\blook at (it|its|`)"
+    r"|\*\*(Scalars|Histograms|Distributions|Images|Graphs)\*\*"
+)
 
 
 @pytest.fixture(params=lesson_paths(), ids=lambda path: path.stem)
@@ -73,6 +86,119 @@ def test_the_skipped_sections_are_the_optional_ones(lesson):
     prose = "\n".join(block.text for block in lesson.blocks if not block.is_code)
     skipped = re.findall(r"\d+", "".join(re.findall(r"You can skip sections? ([^,]*),", prose)))
     assert skipped == re.findall(r"^## (\d+)\. .* \(optional\)$", prose, re.MULTILINE)
+
+
+def opened_by(cell, language):
+    """The log that a cell opens, if that is all that it does."""
+    found = cell.is_code and OPENS_BOARD[language].fullmatch(cell.text)
+    return found[1] if found else None
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_each_step_in_tensorboard_follows_the_cell_that_opens_it(lesson, language):
+    for before, cell in pairwise(edition(lesson, language)):
+        if STEP in cell.text:
+            assert opened_by(before, language), cell.text
+            assert cell.text.startswith(STEP) and cell.text.count(STEP) == 1, cell.text
+        assert cell.is_code or "in a new cell" not in cell.text
+
+
+def exercises_of(cells):
+    """Each exercise's name, with its cells from the heading on."""
+    found, name = {}, None
+    for cell in cells:
+        if not cell.is_code and cell.text.startswith("#"):
+            heading = re.match(r"### Exercise (\S+):", cell.text)
+            name = heading[1] if heading else None
+        if name:
+            found.setdefault(name, []).append(cell)
+    return found
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_an_exercise_that_needs_tensorboard_opens_its_own_log(lesson, language):
+    for name, cells in exercises_of(edition(lesson, language)).items():
+        task = "\n".join(cell.text for cell in cells if not cell.is_code)
+        opened = {opened_by(cell, language) for cell in cells}
+        if lesson.number == 8 or SENDS_TO_BOARD.search(task):  # lesson 8 is about the dashboard
+            assert f"logs/{name}" in opened, task
+
+
+def test_both_languages_open_the_same_boards(lesson):
+    in_python, in_r = (
+        [log for cell in edition(lesson, language) if (log := opened_by(cell, language))]
+        for language in LANGUAGES
+    )
+    assert in_python == in_r
+
+
+@pytest.fixture
+def tools_on_the_path(monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "tools")
+
+
+def test_a_step_names_the_tab_and_the_filters_of_its_picture(lesson, tools_on_the_path):
+    from website import screenshots
+
+    for step, view in zip(screenshots.steps(lesson), screenshots.views(lesson), strict=True):
+        assert f"**{view['tab']}**" in step.text.lower()
+        for key in ("runs", "tags", "run"):
+            assert key not in view or f"`{view[key]}`" in step.text
+        if "box under **Runs**" in step.text or "filter the runs" in step.text:
+            assert "runs" in view, step.text
+        if "**Filter tags**" in step.text or "filter the tags" in step.text:
+            assert "tags" in view, step.text
+
+
+def test_each_picture_has_a_caption_of_its_own():
+    listed = yaml.safe_load((ROOT / "tools" / "website" / "screenshots.yml").read_bytes())
+    captions = [view["caption"] for views in listed.values() for view in views]
+    assert len(set(captions)) == len(captions)
+
+
+def test_outputs_on_the_site_lose_the_builders_folder(tmp_path, tools_on_the_path):
+    from website import results
+
+    folder = tmp_path.resolve() / "과제"
+    outputs = json.dumps([f"Saved {folder / 'model.keras'}"])
+    assert json.loads(results.without_paths(outputs, [folder])) == ["Saved model.keras"]
+
+
+@pytest.mark.slow
+def test_the_sites_build_tells_of_a_failing_cell_without_colour_codes(tmp_path, tools_on_the_path):
+    from website import results
+
+    source = tmp_path / "01-failing.md"
+    source.write_text("---\nversion: 1\n---\n\n```python\n1 / 0\n```\n", "utf-8")
+    with pytest.raises(TutorError, match="ZeroDivisionError") as caught:
+        results.of_lesson(source, tmp_path)
+    assert "\x1b" not in str(caught.value)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_a_mistake_in_the_demo_is_told_briefly_and_keeps_the_last_log(language, tmp_path):
+    cells = edition(read_lesson(lesson_paths()[8]), language)
+    (run_demo,) = [cell.text for cell in cells if cell.is_code and "own_error" in cell.text]
+    (starter,) = [cell.text for cell in cells if (cell.role, cell.exercise) == ("starter", "9.3")]
+    imports = {
+        "python": "import re, shutil, subprocess, sys, tutor; from pathlib import Path",
+        "r": "library(tutor)",
+    }
+    last_log = tmp_path / "logs" / "9.3" / "events.out.tfevents.1"
+    last_log.parent.mkdir(parents=True)
+    last_log.touch()
+    with kernel(language, tmp_path) as run:
+        run(imports[language])
+        run(run_demo)
+        for script in (tmp_path / "my-demo").glob("mnist_summaries.*"):
+            code = script.read_text("utf-8")
+            script.write_text(code.replace(" layer1(x)", " extra(layer1(x))"), "utf-8")
+        with pytest.raises(CellExecutionError) as caught:
+            run(starter)
+    assert "extra(layer1(x))" in caught.value.evalue
+    assert len(caught.value.evalue.splitlines()) <= 8, caught.value.evalue
+    assert last_log.exists()
 
 
 def assert_succeeds(*command, stdin=None, cwd=ROOT):
