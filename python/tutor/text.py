@@ -4,6 +4,8 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
+from tutor.locales import joined, phrase
+
 # Controls, invisible formatting (which can reverse a line), undecodable bytes and line breaks.
 _UNSAFE = {"Cc", "Cf", "Cs", "Zl", "Zp"}
 
@@ -39,9 +41,13 @@ def first_few(texts: Iterable[str], most: int, rest: str = "and {} more") -> lis
 
 
 def some(names: Iterable[str], most: int = 8, joint: str = ", ") -> str:
-    """`a, b and 3 more`, or `none`."""
-    shown = first_few(names, most)
-    return " ".join([joint.join(shown[:most]), *shown[most:]]) or "none"
+    """`a, b and 3 more`, or `none`. It is a phrase, so `say` translates those words."""
+    names = list(names)
+    first = joined(names[:most], joint)
+    if len(names) > most:
+        return phrase("{names} and {number:,} more", names=first, number=len(names) - most)
+    # Translators: this stands in place of an empty list of names.
+    return first or phrase("none")
 
 
 def some_quoted(names: Iterable[str], most: int = 8) -> str:

@@ -1,4 +1,4 @@
-"""What `inspect_log` found, as text and as JSON."""
+"""What `inspect_log` found, as text and as JSON. Only the text follows the session's locale."""
 
 import re
 import shutil
@@ -9,6 +9,8 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from tutor.checks.diagnose.findings import ILLNESSES, SEVERITIES, Finding, is_healthy
+from tutor.checks.diagnose.titles import TITLES
+from tutor.locales import current_locale, joined, later, paired, phrase, say, sentences, shown
 from tutor.text import count, first_few, printable, some_quoted
 
 SHOWN_PER_CODE = 5
@@ -16,6 +18,12 @@ SHOWN_RUNS = 4
 SHOWN_ROWS = 12  # of a run's tags
 FINDING_FIELDS = ("code", "severity", "run", "tag", "message", "fix", "layer", "step", "explains")
 _OF_LEARNING = {"at-chance", "not-learning", "rate-too-low"}
+_SEVERITY_WORDS = {"error": later("error"), "warning": later("warning"), "note": later("note")}
+_TALLIES = {
+    "error": later("errors: {number:,}"),
+    "warning": later("warnings: {number:,}"),
+    "note": later("notes: {number:,}"),
+}
 
 
 class Entry(NamedTuple):
@@ -28,10 +36,12 @@ class Entry(NamedTuple):
     def remarks(self) -> list[str]:
         remarks = []
         if self.finding.explains:
-            remarks.append(f"This also explains: {', '.join(self.finding.explains)}.")
+            codes = ", ".join(self.finding.explains)
+            remarks.append(phrase("This also explains: {codes}.", codes=codes))
         if self.others:
-            runs = count(len(self.others), "more run")
-            remarks.append(f"The same fault is in {runs}: {some_quoted(self.others, 3)}.")
+            runs = some_quoted(self.others, 3)
+            english = f"The same fault is in {count(len(self.others), 'more run')}: {runs}."
+            remarks.append(paired(english, say("Also found in: {runs}.", runs=runs)))
         return remarks
 
 
@@ -79,20 +89,26 @@ class Inspection:
     def coverage(self) -> list[str]:
         """Sentences on what was judged, and on what to log for the rest."""
         judged = ", ".join(item["code"] for item in self.judged)
-        sentences = [
-            f"Judged: the files, steps and values{judged and '; in the network, '}{judged}."
-        ]
+        if judged:
+            told = [
+                phrase(
+                    "Judged: the files, steps and values; in the network, {codes}.", codes=judged
+                )
+            ]
+        else:
+            told = [phrase("Judged: the files, steps and values.")]
         every_run = {run for item in self.judged + self.not_judged for run in item["runs"]}
         groups: dict[tuple[str, str], list[str]] = {}
         for item in self.not_judged:
-            where = "" if set(item["runs"]) == every_run else f" in {some_quoted(item['runs'], 3)}"
-            groups.setdefault((where, item["advice"]), []).append(item["code"])
-        for (where, advice), codes in groups.items():
-            sentences.append(f"Not judged{where}: {', '.join(codes)}. {advice}")
-        return sentences
+            runs = "" if set(item["runs"]) == every_run else some_quoted(item["runs"], 3)
+            groups.setdefault((runs, item["advice"]), []).append(item["code"])
+        for (runs, advice), codes in groups.items():
+            told.append(sentences(_not_judged(", ".join(codes), runs), phrase(advice)))
+        return told
 
     def __repr__(self) -> str:
-        lines = [f"{printable(self.log)}: {self.verdict}"]
+        verdict = shown(self.verdict)
+        lines = [f"{printable(self.log)}: {verdict}"]
         for code, group in groupby(self.entries, key=lambda entry: entry.finding.code):
             rest = "... and {} more " + f"{code}; --json lists all."
             for told in first_few(map(_entry_text, group), SHOWN_PER_CODE, rest):
@@ -105,7 +121,7 @@ class Inspection:
             lines += ["", f"... and {more}; --json lists all."]
         for path in self.projector_configs:
             lines += ["", f"It holds data for the Projector tab: {printable(path)}"]
-        return "\n".join([*lines, "", self.verdict])  # again, as a terminal shows the end
+        return "\n".join([*lines, "", verdict])  # again, as a terminal shows the end
 
 
 def as_json(inspection: Inspection) -> dict[str, Any]:
@@ -128,25 +144,59 @@ def as_json(inspection: Inspection) -> dict[str, Any]:
 
 def _verdict(findings: list[Finding], is_judged: bool, complete: bool) -> str:
     """`complete` says that every illness could be judged."""
-    counts = Counter(finding.severity for finding in findings)
-    tally = ", ".join(count(counts[name], name) for name in SEVERITIES if counts[name])
+    tally = _tally(findings)
     ill = [finding for finding in findings if finding.code in ILLNESSES]
     if not is_healthy(findings):
-        cause = f" Start with {ill[0].code}." if len(ill) > 1 and ill[0] is findings[0] else ""
-        return f"The log has problems: {tally}.{cause}"
+        # Translators: {tally} is a list such as "errors: 1, notes: 2".
+        verdict = phrase("The log has problems: {tally}.", tally=tally)
+        if len(ill) > 1 and ill[0] is findings[0]:
+            return sentences(verdict, phrase("Start with {code}.", code=ill[0].code))
+        return verdict
     if not is_judged:
-        notes = f" ({tally})" if tally else ""
-        return f"Cannot tell whether a network learns here. The files have no problems{notes}."
+        doubt = phrase("Cannot tell whether a network learns here.")
+        if tally:
+            return sentences(doubt, phrase("The files have no problems ({tally}).", tally=tally))
+        return sentences(doubt, phrase("The files have no problems."))
     if ill:
-        codes = " and ".join(dict.fromkeys(finding.code for finding in ill))
-        return f"The log has no errors or warnings, but read about {codes} ({tally})."
-    limit = "" if complete else ", as far as it could be judged"
-    return f"The log is healthy{limit}{f' ({tally})' if tally else ''}."
+        codes = list(dict.fromkeys(finding.code for finding in ill))
+        return phrase(
+            "The log has no errors or warnings, but read about {codes} ({tally}).",
+            codes=paired(" and ".join(codes), ", ".join(codes)),
+            tally=tally,
+        )
+    return _healthy(tally, complete)
+
+
+def _healthy(tally: str, complete: bool) -> str:
+    if complete and tally:
+        return phrase("The log is healthy ({tally}).", tally=tally)
+    if complete:
+        return phrase("The log is healthy.")
+    if tally:
+        return phrase("The log is healthy, as far as it could be judged ({tally}).", tally=tally)
+    return phrase("The log is healthy, as far as it could be judged.")
+
+
+def _tally(findings: list[Finding]) -> str:
+    """`1 error, 2 notes`. Its translation needs no plural."""
+    counts = Counter(finding.severity for finding in findings)
+    parts = [
+        paired(count(counts[name], name), say(_TALLIES[name], number=counts[name]))
+        for name in SEVERITIES
+        if counts[name]
+    ]
+    return joined(parts, ", ")
+
+
+def _not_judged(codes: str, runs: str) -> str:
+    if runs:
+        return phrase("Not judged in {runs}: {codes}.", runs=runs, codes=codes)
+    return phrase("Not judged: {codes}.", codes=codes)
 
 
 def _wrapped(text: str, first: str = "  ") -> list[str]:
     return textwrap.wrap(
-        printable(text),
+        printable(shown(text)),
         width=max(40, min(100, shutil.get_terminal_size().columns - 1)),
         initial_indent=first,
         subsequent_indent="  ",
@@ -200,8 +250,15 @@ def step_range(tag: dict[str, Any]) -> str:
 
 def _entry_text(entry: Entry) -> str:
     finding = entry.finding
-    places = [("run", finding.run), ("tag", finding.tag)]
-    where = ", ".join(f"{what} '{printable(name)}'" for what, name in places if name)
-    heading = f"{finding.severity}: {finding.code}" + (f" ({where})" if where else "")
-    texts = [finding.message, f"Fix: {finding.fix}", *entry.remarks]
+    heading = f"{say(_SEVERITY_WORDS[finding.severity])}: {finding.code}"
+    if current_locale():
+        heading += f", {say(TITLES[finding.code])}"
+    places = []
+    if finding.run:
+        places.append(say("run '{name}'", name=printable(finding.run)))
+    if finding.tag:
+        places.append(say("tag '{name}'", name=printable(finding.tag)))
+    if places:
+        heading += f" ({', '.join(places)})"
+    texts = [finding.message, say("Fix: {fix}", fix=finding.fix), *entry.remarks]
     return "\n".join([heading, *(line for text in texts for line in _wrapped(text))])

@@ -10,6 +10,7 @@ from tutor.checks.diagnose.findings import Finding, Severity, likewise
 from tutor.checks.diagnose.headline import importance
 from tutor.checks.diagnose.tags import HELD_OUT, TRAINING, words
 from tutor.checks.diagnose.writers import advice
+from tutor.locales import phrase, sentences
 from tutor.logs import Log, Run, Series
 
 _SIDES = "|".join(sorted(TRAINING | HELD_OUT))
@@ -74,16 +75,18 @@ def _finding(short: RunSeries, long: RunSeries, total: int) -> Finding:
     else:
         severity = "note"
         message += "So a step in one chart is not the same moment as that step in the other."
-    call = advice(
+    step = advice(
         short.run,
-        tensorflow=", such as step=optimizer.iterations in tf.summary.scalar()",
-        pytorch=", as global_step in writer.add_scalar()",
-        other="",
+        tensorflow=phrase(
+            "Give both the same counter, such as step=optimizer.iterations in tf.summary.scalar()."
+        ),
+        pytorch=phrase("Give both the same counter, as global_step in writer.add_scalar()."),
+        other=phrase("Give both the same counter."),
     )
-    fix = (
-        f"Give both the same counter{call}. To read this log as it is, set the horizontal axis "
-        "to Wall in TensorBoard's settings."
+    meanwhile = phrase(
+        "To read this log as it is, set the horizontal axis to Wall in TensorBoard's settings."
     )
+    fix = sentences(step, meanwhile)
     message += likewise(total)
     plots = tuple((curve.run.name, curve.series.tag) for curve in (short, long))
     return Finding("step-axes-differ", severity, *plots[0], message, fix, plots=plots)

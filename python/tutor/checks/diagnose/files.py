@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterator
 from tutor.checks.diagnose.findings import Finding, Severity
 from tutor.checks.diagnose.loaders import on_each_loader
 from tutor.checks.diagnose.writers import advice
+from tutor.locales import phrase
 from tutor.logs import EventFile, Log, Run, set_up
 from tutor.text import count
 
@@ -18,7 +19,8 @@ def file_findings(log: Log, run: Run, growing: Collection[str]) -> Iterator[Find
         if file.copy_of:
             message = f"{file.path} is a copy of {file.copy_of}, and is not counted here. "
             message += on_each_loader(rust="draws its points once", python="draws its points twice")
-            yield Finding("duplicate-file", "note", run.name, None, message, "Delete the copy.")
+            fix = phrase("Delete the copy.")
+            yield Finding("duplicate-file", "note", run.name, None, message, fix)
     profiled = any(file.name.endswith(".profile-empty") for file in run.files)
     if profiled or any(file.damage for file in run.files):
         return
@@ -27,7 +29,9 @@ def file_findings(log: Log, run: Run, growing: Collection[str]) -> Iterator[Find
         message = (
             "It holds no epoch. So fit() stopped before its first epoch ended, or is in it now."
         )
-        fix = "Read the error that fit() printed. If it is still running, wait for that epoch."
+        fix = phrase(
+            "Read the error that fit() printed. If it is still running, wait for that epoch."
+        )
         yield Finding("empty-run", "warning", run.name, None, message, fix)
     elif run.is_empty:
         yield _empty_run(log, run)
@@ -41,27 +45,27 @@ def _damage(run: Run, file: EventFile, is_growing: bool) -> Finding:
     if code == "not-event-file":
         message = f"{file.path} is no event file: {reason}. TensorBoard skips it silently."
         if file.looks_like == "lfs":
-            fix = "Fetch the real files: git lfs install && git lfs pull"
+            fix = phrase("Fetch the real files: git lfs install && git lfs pull")
         elif file.looks_like in ("zip", "gzip"):
-            fix = "Unpack it. TensorBoard reads no compressed files."
+            fix = phrase("Unpack it. TensorBoard reads no compressed files.")
         else:
-            fix = "Fetch the real file again, or give this one a name without 'tfevents'."
+            fix = phrase("Fetch the real file again, or give this one a name without 'tfevents'.")
     elif code == "corrupt":
         message = f"{where} A bad copy or a failing disk changed its bytes. " + on_each_loader(
             rust="may show wrong values, or hide the rest of the file",
             python="hides the rest of the file",
         )
-        fix = "Copy the file again from where it was written, or run the program again."
+        fix = phrase("Copy the file again from where it was written, or run the program again.")
     elif is_growing:
-        severity, fix = "note", "None is needed. Look again when the program has ended."
+        severity, fix = "note", phrase("None is needed. Look again when the program has ended.")
         message = f"{where} It is still being written."
     elif _was_resumed(run, file):
-        severity, fix = "note", "None is needed."
+        severity, fix = "note", phrase("None is needed.")
         message = f"{where} The program was cut off, and a later file resumes the run."
     else:
         severity = "warning"
         message = f"{where} The program was killed or is still running, or a copy was cut short."
-        fix = f"Let the program reach {_close(run)}, and copy the log only after that."
+        fix = _let_it_end(run)
     return Finding(code, severity, run.name, None, message, fix)
 
 
@@ -73,33 +77,45 @@ def _was_resumed(run: Run, file: EventFile) -> bool:
         for step, position in zip(series.steps, series.positions, strict=True)
         if position in file.positions
     ]
-    later = [restart.step for restart in run.restarts if restart.position >= file.positions.stop]
-    return bool(reached and later) and min(reached) < later[0] <= max(reached) + 1
+    after = [restart.step for restart in run.restarts if restart.position >= file.positions.stop]
+    return bool(reached and after) and min(reached) < after[0] <= max(reached) + 1
 
 
 def _empty_run(log: Log, run: Run) -> Finding:
     message = "Its event files hold no data, so TensorBoard has nothing to draw."
     if excuse := _excuse_for_empty(log, run):
         return Finding(
-            "empty-run", "note", run.name, None, f"{message} {excuse}", "None is needed."
+            "empty-run", "note", run.name, None, f"{message} {excuse}", phrase("None is needed.")
         )
     message += " The writer was never flushed or closed, or nothing was written to it."
-    fix = advice(
-        run,
-        tensorflow="Make the writer the default while you call tf.summary (see as_default()),",
-        pytorch="Call writer.add_scalar() or the like on this very writer,",
-        other="Check that the program logs to this very writer,",
-    )
-    fix += f" and end with {_close(run)}."
-    return Finding("empty-run", "warning", run.name, None, message, fix)
+    return Finding("empty-run", "warning", run.name, None, message, _write_and_close(run))
 
 
-def _close(run: Run) -> str:
+def _let_it_end(run: Run) -> str:
     return advice(
         run,
-        keras="the end of fit()",
-        tensorflow="writer.close() (in R, writer$close())",
-        other="writer.close()",
+        keras=phrase("Let the program reach the end of fit(), and copy the log only after that."),
+        tensorflow=phrase(
+            "Let the program reach writer.close() (in R, writer$close()), and copy the log only "
+            "after that."
+        ),
+        other=phrase("Let the program reach writer.close(), and copy the log only after that."),
+    )
+
+
+def _write_and_close(run: Run) -> str:
+    return advice(
+        run,
+        tensorflow=phrase(
+            "Make the writer the default while you call tf.summary (see as_default()), and end "
+            "with writer.close() (in R, writer$close())."
+        ),
+        pytorch=phrase(
+            "Call writer.add_scalar() or the like on this very writer, and end with writer.close()."
+        ),
+        other=phrase(
+            "Check that the program logs to this very writer, and end with writer.close()."
+        ),
     )
 
 

@@ -2,6 +2,9 @@
 
 from typing import Literal, NamedTuple
 
+from tutor.locales import paired, say
+from tutor.text import count
+
 Severity = Literal["error", "warning", "note"]
 SEVERITIES: tuple[Severity, ...] = ("error", "warning", "note")
 
@@ -27,7 +30,7 @@ class Finding(NamedTuple):
     run: str | None  # None when it is about the whole log
     tag: str | None  # when several tags share a fault, the one that the message describes
     message: str  # what is wrong, and the likely cause
-    fix: str
+    fix: str  # always a `phrase`, and so is the message if it is about the network
     layer: str | None = None
     step: int | None = None  # where the fault began, or for overfitting the best step
     plots: tuple[tuple[str, str], ...] = ()  # the run and tag of each series that shows it
@@ -42,4 +45,6 @@ def likewise(total: int) -> str:
     """The end of a message about one of `total` tags with the same fault."""
     if total < 2:
         return ""
-    return f" The same goes for {total - 1:,} more {'tag' if total == 2 else 'tags'} in this run."
+    english = f" The same goes for {count(total - 1, 'more tag')} in this run."
+    translation = say("More tags in this run with the same fault: {number:,}.", number=total - 1)
+    return paired(english, f" {translation}")

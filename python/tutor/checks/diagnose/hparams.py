@@ -12,6 +12,7 @@ from google.protobuf.message import DecodeError
 
 from tutor.checks.diagnose.findings import Finding
 from tutor.checks.diagnose.writers import advice
+from tutor.locales import phrase, sentences
 from tutor.logs import Log, Run
 from tutor.text import some_quoted
 
@@ -41,7 +42,7 @@ def _placeholder(log: Log) -> Iterator[Finding]:
             message = (
                 "-1 is Lightning's placeholder, and no result. The HParams table shows only it."
             )
-            fix = "Log the value that you compare runs by, as self.log('hp_metric', value)."
+            fix = phrase("Log the value that you compare runs by, as self.log('hp_metric', value).")
             yield Finding("hparams-differ", "note", run.name, series.tag, message, fix)
             return
 
@@ -75,7 +76,8 @@ def _columns(log: Log, sessions: Sessions, experiments: list[Any]) -> Iterator[N
     for run, values in sessions.items():
         if missing := logged & always - set(values):
             message = f"Other runs log {_some(missing)}, but this one does not, so the HParams"
-            yield run, f"{message} table has empty cells.", "Log the same names in every run."
+            fix = phrase("Log the same names in every run.")
+            yield run, f"{message} table has empty cells.", fix
             break
 
 
@@ -97,17 +99,22 @@ def _metrics(log: Log, sessions: Sessions, experiments: list[Any]) -> Iterator[N
         message = "The HParams table has no column for any metric."
     if "." in sessions and len(log.runs) > 1 and not logged:
         message += " TensorBoard finds no metrics in the runs below the folder that it was given."
-        fix = "Give each trial a folder, such as logs/1, and start TensorBoard on logs."
+        fix = phrase("Give each trial a folder, such as logs/1, and start TensorBoard on logs.")
     else:
         if logged:
             message += f" The runs log {_some(map(_metric_name, logged))}."
-        fix = "Log the metric as a scalar in the folder that holds the trial's hyperparameters. "
-        fix += advice(
-            first,
-            pytorch="add_hparams() does that for each name in its metric_dict.",
-            other="Or declare it under the name that it has; for Keras's callback, that is "
-            "hp.Metric('epoch_accuracy', group='validation').",
+        step = phrase(
+            "Log the metric as a scalar in the folder that holds the trial's hyperparameters."
         )
+        how = advice(
+            first,
+            pytorch=phrase("add_hparams() does that for each name in its metric_dict."),
+            other=phrase(
+                "Or declare it under the name that it has; for Keras's callback, that is "
+                "hp.Metric('epoch_accuracy', group='validation')."
+            ),
+        )
+        fix = sentences(step, how)
     yield None, message, fix
 
 
@@ -126,7 +133,7 @@ def _rows(log: Log, sessions: Sessions) -> Iterator[Note]:
     for name, values in sessions.items():
         if any(later != values for later in log.runs[name].series[SESSION].values()):
             message = "It logs several sets of hyperparameters. The HParams table shows the first."
-            yield name, message, "Give each trial a folder of its own."
+            yield name, message, phrase("Give each trial a folder of its own.")
             break
 
 
@@ -138,14 +145,16 @@ def _left_to_chance(names: Iterable[str]) -> str:
 
 
 def _how_to_declare(run: Run) -> str:
-    return (
+    return sentences(
         advice(
             run,
-            pytorch="Pass the same names to add_hparams() in every run.",
-            tensorflow="Call hp.hparams_config() once, with the very names that the runs log.",
-            other="Declare and log the same names in every run.",
-        )
-        + " Keep different experiments in different folders."
+            pytorch=phrase("Pass the same names to add_hparams() in every run."),
+            tensorflow=phrase(
+                "Call hp.hparams_config() once, with the very names that the runs log."
+            ),
+            other=phrase("Declare and log the same names in every run."),
+        ),
+        phrase("Keep different experiments in different folders."),
     )
 
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from tutor.checks.diagnose.findings import Finding, Severity, likewise
 from tutor.checks.diagnose.writers import advice, writer_of
+from tutor.locales import later, phrase, sentences
 from tutor.logs import Run, Series
 
 if TYPE_CHECKING:
@@ -20,14 +21,14 @@ class ImageFault(NamedTuple):
     remedy: str
 
 
-_RESCALE = "Scale the numbers first: (x - min) / (max - min)."
+_RESCALE = later("Scale the numbers first: (x - min) / (max - min).")
 _CLIPPED = "Standardised numbers look like this: those below 0 turn black, those above 1 white."
 # The worst comes first.
 WHITE = ImageFault(
     "warning",
     "Its pictures are white, but for the darkest spots. Floats from 0 to 255 look like this, "
     "as every number above 1 turns white.",
-    "Divide floats from 0 to 255 by 255.",
+    later("Divide floats from 0 to 255 by 255."),
 )
 BLACK = ImageFault(
     "warning",
@@ -54,9 +55,16 @@ def image_findings(run: Run) -> Iterator[Finding]:
     message += likewise(sum(fault == faults[tag] for fault in faults.values()))
     if others := [other for other in faults if faults[other] != faults[tag]]:
         message += f" The pictures of '{others[0]}' look wrongly scaled too."
-    call = advice(run, tensorflow="tf.summary.image()", pytorch="add_image()", other="the writer")
-    fix = f"For {call}, floats must lie from 0 to 1, and uint8 from 0 to 255. {remedy}"
+    fix = sentences(_ranges(run), phrase(remedy))
     yield Finding("blank-image", severity, run.name, tag, message, fix)
+
+
+def _ranges(run: Run) -> str:
+    if call := advice(run, tensorflow="tf.summary.image()", pytorch="add_image()", other=""):
+        return phrase(
+            "For {call}, floats must lie from 0 to 1, and uint8 from 0 to 255.", call=call
+        )
+    return phrase("For the writer, floats must lie from 0 to 1, and uint8 from 0 to 255.")
 
 
 def _shows_weights(run: Run, tag: str) -> bool:

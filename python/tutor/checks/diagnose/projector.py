@@ -9,6 +9,7 @@ from typing import Any
 
 from tutor.checks.diagnose.findings import Finding
 from tutor.checks.diagnose.projector_tables import ProjectorError, check_labels, count_rows, lines
+from tutor.locales import later, phrase
 from tutor.logs import Log, Source, limits
 from tutor.logs.checkpoint_index import variable_shapes
 from tutor.logs.projector import parse_config
@@ -16,7 +17,7 @@ from tutor.logs.reader import all_files
 from tutor.logs.sources import PROJECTOR_CONFIG, composed
 
 _PLUGIN_FOLDER = re.compile(r"(^|/)plugins/org_tensorflow_tensorboard_projector$")
-_CHECKPOINT_FIX = (
+_CHECKPOINT_FIX = later(
     "Save the embedding with tf.train.Checkpoint(...).save() into this folder, or write it as a "
     "table with tabs and name that in tensor_path."
 )
@@ -47,13 +48,18 @@ class ProjectorFolder:
         try:
             config = parse_config("".join(lines(self.files[self.config])))
         except ValueError as error:
-            fix = "Mend that place. Save it as UTF-8 without a BOM, and write / in paths, not \\."
+            fix = phrase(
+                "Mend that place. Save it as UTF-8 without a BOM, and write / in paths, not \\."
+            )
             raise ProjectorError(f"{self.config} cannot be read ({error}).", fix) from None
         if config.embeddings and self.home != "." and not self.run:
             raise ProjectorError(
                 f"TensorBoard does not find {self.config}: it looks only in the folder that it "
                 "was given, and in folders with an event file.",
-                f"Start TensorBoard on '{self.home}' itself, or move its files one folder up.",
+                phrase(
+                    "Start TensorBoard on '{folder}' itself, or move its files one folder up.",
+                    folder=self.home,
+                ),
             )
         for embedding in config.embeddings:
             points = self._points(embedding, config)
@@ -78,9 +84,9 @@ class ProjectorFolder:
         tables = [key for key, shape in shapes.items() if len(shape) == 2 and "_SLOT" not in key]
         raise ProjectorError(
             f"{self.config} names '{name}', but the checkpoint has no table of that name.",
-            f"Set tensor_name to one that it has: {', '.join(tables[:3])}"
+            phrase("Set tensor_name to one that it has: {names}", names=", ".join(tables[:3]))
             if tables
-            else _CHECKPOINT_FIX,
+            else phrase(_CHECKPOINT_FIX),
         )
 
     def _checkpoint_shapes(self, named: str) -> dict[str, list[int]] | None:
@@ -96,7 +102,7 @@ class ProjectorFolder:
             raise ProjectorError(
                 f"TensorBoard cannot open the checkpoint '{named or prefixes[0]}', so the "
                 "Projector tab is empty. The log was moved, or the checkpoint was deleted.",
-                _CHECKPOINT_FIX,
+                phrase(_CHECKPOINT_FIX),
             )
         if self.home == "." and os.path.exists(os.path.join(self.top, os.pardir, "checkpoint")):
             return None
@@ -106,7 +112,7 @@ class ProjectorFolder:
             "it, so the Projector tab is empty."
             + " Keras's embeddings_freq saves none that TensorBoard finds."
             * by_keras,
-            _CHECKPOINT_FIX,
+            phrase(_CHECKPOINT_FIX),
         )
 
     def _newest_checkpoints(self) -> Iterator[str]:
@@ -143,5 +149,7 @@ class ProjectorFolder:
         )
         raise ProjectorError(
             f"TensorBoard cannot open '{name}', which {self.config} names: {why}.",
-            f"Write just '{bare}'." if is_beside else f"Put '{bare}' beside it, and name it so.",
+            phrase("Write just '{name}'.", name=bare)
+            if is_beside
+            else phrase("Put '{name}' beside it, and name it so.", name=bare),
         )

@@ -3,6 +3,7 @@
 import io
 from collections.abc import Iterator
 
+from tutor.locales import phrase
 from tutor.logs import Source, limits
 from tutor.logs.projector import label_count
 
@@ -19,7 +20,7 @@ def lines(file: Source) -> Iterator[str]:
             yield from iter(lambda: text.readline(limits.PROJECTOR_LINE), "")
         except UnicodeDecodeError:
             message = f"{file.path} is not in UTF-8, so the Projector tab cannot load it."
-            raise ProjectorError(message, "Save it again as UTF-8.") from None
+            raise ProjectorError(message, phrase("Save it again as UTF-8.")) from None
 
 
 def count_rows(table: Source) -> int:
@@ -31,11 +32,13 @@ def count_rows(table: Source) -> int:
                 raise ProjectorError(
                     f"Line {number:,} of {table.path} is not a row of numbers like the rest, so "
                     "the Projector tab cannot load.",
-                    "Write one point on each line, with tabs between its numbers, and no header, "
-                    "row names or BOM.",
+                    phrase(
+                        "Write one point on each line, with tabs between its numbers, and no "
+                        "header, row names or BOM."
+                    ),
                 )
     if not rows:
-        raise ProjectorError(f"{table.path} is empty.", "Write one point on each line.")
+        raise ProjectorError(f"{table.path} is empty.", phrase("Write one point on each line."))
     return rows
 
 
@@ -52,11 +55,17 @@ def check_labels(file: Source, points: int) -> None:
         return
     has_columns = "\t" in next(lines(file), "")
     if labels == points + 1 and not has_columns:
-        fix = "A file with one column takes no header. If it has one, delete the first line."
+        fix = phrase(
+            "A file with one column takes no header. If it has one, delete the first line."
+        )
     elif labels == points - 1 and has_columns:
-        fix = "A file with several columns needs a header. Add a first line that names them."
+        fix = phrase(
+            "A file with several columns needs a header. Add a first line that names them."
+        )
     else:
-        fix = "Write one label for each point. Blank lines do not count, so name padding too."
+        fix = phrase(
+            "Write one label for each point. Blank lines do not count, so name padding too."
+        )
     raise ProjectorError(
         f"There are {points:,} points, but {file.path} has {labels:,} labels. The Projector tab "
         "stops with 'Error merging metadata'.",

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from tutor.checks.diagnose.findings import Finding
 from tutor.checks.diagnose.headline import importance
 from tutor.checks.diagnose.loaders import WITH_RUST, PythonLoader, kept_by_rust
+from tutor.locales import phrase
 from tutor.logs import Log, Run, Series
 
 # The most points of a tag that the Python loader keeps, and that the Rust loader keeps.
@@ -48,12 +49,22 @@ def sampling_findings(log: Log) -> Iterator[Finding]:
     if others:
         message += f" TensorBoard also samples the {' and the '.join(sorted(others))}."
     flag = ",".join(f"{plugin}={size}" for plugin, size in most.items())
-    where = " in the Time Series tab" * (first.series.plugin == "histograms")
-    fix = (
-        f"To see more{where}, add --all-points to tutor board. For the command tensorboard, "
-        f"add --samples_per_plugin={flag}"
-    )
+    fix = _how_to_see_more(first.series.plugin, flag)
     yield Finding("sampled", "note", first.run.name, first.series.tag, message, fix)
+
+
+def _how_to_see_more(plugin: str, sizes: str) -> str:
+    if plugin == "histograms":
+        return phrase(
+            "To see more in the Time Series tab, add --all-points to tutor board. "
+            "For the command tensorboard, add --samples_per_plugin={sizes}",
+            sizes=sizes,
+        )
+    return phrase(
+        "To see more, add --all-points to tutor board. "
+        "For the command tensorboard, add --samples_per_plugin={sizes}",
+        sizes=sizes,
+    )
 
 
 def _samples(run: Run) -> Iterator[Sample]:

@@ -12,10 +12,9 @@ from tutor.checks.diagnose.headline import importance
 from tutor.checks.diagnose.loaders import PythonLoader, kept_by_rust, on_each_loader
 from tutor.checks.diagnose.tags import BOOKKEEPING
 from tutor.checks.diagnose.writers import advice
+from tutor.locales import phrase, sentences
 from tutor.logs import EventFile, Log, Run, Series, set_up
 from tutor.text import count
-
-_OWN_FOLDER = "Give each run and each writer a folder of its own, such as logs/2/train."
 
 
 class Part(NamedTuple):
@@ -52,12 +51,16 @@ def step_findings(log: Log, run: Run) -> Iterator[Finding]:
         series = repeated[0]
         step = next(a for a, b in pairwise(series.steps) if a == b)
         message = f"It has several values at step {step}. {_hidden(series, loader)}"
-        fix = "If they mean different things, give each its own tag or its own run."
+        fix = phrase("If they mean different things, give each its own tag or its own run.")
         if "epoch_loss" in run.series and series.tag.endswith(("/histogram", "/image")):
             message += " Some older versions of Keras 3 give the weights of all layers one tag."
-            fix = "Update Keras, or log the layers with summaries_callback()."
+            fix = phrase("Update Keras, or log the layers with summaries_callback().")
         message += likewise(len(repeated))
         yield Finding("repeated-step", "note", run.name, series.tag, message, fix)
+
+
+def _own_folder() -> str:
+    return phrase("Give each run and each writer a folder of its own, such as logs/2/train.")
 
 
 def _has_steps(series: Series) -> bool:
@@ -127,12 +130,18 @@ def _stuck_step(run: Run, stuck: list[Series], loader: PythonLoader) -> Finding:
     else:
         message = f"Its values share only {len(steps):,} steps: perhaps the epoch was the step."
     message += f" {_hidden(series, loader)}{likewise(len(stuck))}"
-    fix = "Pass a step that rises with every value" + advice(
+    fix = advice(
         run,
-        tensorflow=": tf.summary.scalar(name, value, step=step). Inside tf.function it must be a "
-        "tensor or a tf.Variable.",
-        pytorch=": writer.add_scalar(name, value, global_step=step).",
-        other=".",
+        tensorflow=phrase(
+            "Pass a step that rises with every value: "
+            "tf.summary.scalar(name, value, step=step). "
+            "Inside tf.function it must be a tensor or a tf.Variable."
+        ),
+        pytorch=phrase(
+            "Pass a step that rises with every value: "
+            "writer.add_scalar(name, value, global_step=step)."
+        ),
+        other=phrase("Pass a step that rises with every value."),
     )
     return Finding("stuck-step", "warning", run.name, series.tag, message, fix)
 
@@ -144,7 +153,8 @@ def _steps_go_back(
     series = (unclean or back)[0]
     steps, points = series.steps, _backward_points(run, series)
     severity: Severity = "warning"
-    fix = f"{_OWN_FOLDER} To go on with a run, restore its newest checkpoint and its step."
+    to_resume = phrase("To go on with a run, restore its newest checkpoint and its step.")
+    fix = sentences(_own_folder(), to_resume)
     if not points:
         what, cause = "A restart event cuts it short", "a resume from an older checkpoint"
     else:
@@ -153,21 +163,23 @@ def _steps_go_back(
         if len(points) > 1:
             what += f", and steps go back {count(len(points) - 1, 'more time')}"
         if concurrent:
-            cause, fix = "two writers shared the folder", _OWN_FOLDER
+            cause, fix = "two writers shared the folder", _own_folder()
         elif series.wall_times[index] < series.wall_times[index - 1]:
-            cause, fix = "a file was copied in, or the names sort out of order", _OWN_FOLDER
+            cause, fix = "a file was copied in, or the names sort out of order", _own_folder()
         elif steps[index] > steps[0]:
             cause = "a resume from an older checkpoint"
         elif any(part.start == index for part in _parts(run, series)):
             cause = "the folder was reused for a new run"
         else:
             cause = "a writer was reused for a new run, or the step restarts with each epoch"
-            fix = f"Count steps across all epochs. {_OWN_FOLDER}"
+            fix = sentences(phrase("Count steps across all epochs."), _own_folder())
     if "epoch_loss" in run.series and all(other.tag.startswith("batch_") for other in back):
         cause = "Keras counts batches afresh in each fit(), even with initial_epoch"
-        severity, fix = "note", "Go by the epoch_ tags, or give each fit() a folder of its own."
+        severity = "note"
+        fix = phrase("Go by the epoch_ tags, or give each fit() a folder of its own.")
     elif not unclean:
-        severity, fix = "note", "None is needed: both loaders show the same, clean curve."
+        severity = "note"
+        fix = phrase("None is needed: both loaders show the same, clean curve.")
     message = f"{what}: {cause}. {_hidden(series, loader)}{likewise(len(unclean or back))}"
     return Finding("steps-go-back", severity, run.name, series.tag, message, fix)
 
@@ -199,12 +211,14 @@ def _concurrent_writers(run: Run, timed: list[Series]) -> Finding | None:
                     "programs, workers or writers. TensorBoard takes them for one run, and "
                     "mixes or hides their points."
                 )
-                fix = f"{_OWN_FOLDER} Of several workers, let only the chief write."
+                fix = sentences(
+                    _own_folder(), phrase("Of several workers, let only the chief write.")
+                )
                 return Finding("concurrent-writers", "warning", run.name, series.tag, message, fix)
     for one, other in pairwise(sorted(spans, key=spans.__getitem__)):
         if spans[one][0] < spans[other][0] < spans[one][1]:
             message = f"{one} and {other} were written at the same time. " + on_each_loader(
                 rust="follows both files", python="follows only the later file while it watches"
             )
-            return Finding("concurrent-writers", "note", run.name, None, message, _OWN_FOLDER)
+            return Finding("concurrent-writers", "note", run.name, None, message, _own_folder())
     return None

@@ -10,6 +10,7 @@ from tutor.checks.diagnose.images import image_findings
 from tutor.checks.diagnose.loaders import on_each_loader
 from tutor.checks.diagnose.tags import SKIPS_STEPS
 from tutor.checks.diagnose.writers import advice
+from tutor.locales import joined, phrase, sentences
 from tutor.logs import Histogram, Run, Series
 from tutor.logs.values import FLOAT32
 
@@ -33,8 +34,8 @@ def _not_shown(run: Run, all_series: list[Series]) -> Iterator[Finding]:
         )
         fix = advice(
             run,
-            pytorch="Write it with writer.add_scalar(), without double_precision=True.",
-            other="Write it with tf.summary.scalar(), which converts it.",
+            pytorch=phrase("Write it with writer.add_scalar(), without double_precision=True."),
+            other=phrase("Write it with tf.summary.scalar(), which converts it."),
         )
         yield Finding(
             "not-shown", "warning", run.name, odd[0].tag, message + likewise(len(odd)), fix
@@ -47,22 +48,31 @@ def non_finite(run: Run) -> Iterator[Finding]:
     if not broken:
         return
     series, step, value = min(broken, key=lambda b: (importance(b[0]), b[1]))
-    message = (
-        f"It is {'NaN' if math.isnan(value) else 'infinite'} for the first time at step {step}."
+    if math.isnan(value):
+        message = phrase("It is NaN for the first time at step {step}.", step=step)
+    else:
+        message = phrase("It is infinite for the first time at step {step}.", step=step)
+    earliest, at, _ = min(broken, key=lambda b: b[1])
+    if at < step:
+        before = phrase("'{tag}' went wrong before it, at step {step}.", tag=earliest.tag, step=at)
+        message = sentences(message, before)
+    causes = phrase(
+        "The usual causes are a learning rate that is too high, log(0), a division by zero, or "
+        "NaN in the data."
     )
-    earliest, earliest_step, _ = min(broken, key=lambda b: b[1])
-    if earliest_step < step:
-        message += f" '{earliest.tag}' went wrong before it, at step {earliest_step}."
-    message += (
-        " The usual causes are a learning rate that is too high, log(0), a division by zero, or "
-        f"NaN in the data.{likewise(len(broken))}"
-    )
-    fix = "Lower the learning rate, compute the loss from logits, and check the data." + advice(
+    message = joined([sentences(message, causes), likewise(len(broken))], "")
+    tool = advice(
         run,
-        tensorflow=" tf.debugging.enable_check_numerics() names the first op that goes wrong.",
-        pytorch=" torch.autograd.set_detect_anomaly(True) names the op whose gradient goes wrong.",
+        tensorflow=phrase(
+            "tf.debugging.enable_check_numerics() names the first op that goes wrong."
+        ),
+        pytorch=phrase(
+            "torch.autograd.set_detect_anomaly(True) names the op whose gradient goes wrong."
+        ),
         other="",
     )
+    remedy = phrase("Lower the learning rate, compute the loss from logits, and check the data.")
+    fix = sentences(remedy, tool)
     yield Finding("non-finite", "error", run.name, series.tag, message, fix, step=step)
 
 

@@ -10,6 +10,7 @@ from tutor.checks.diagnose.network.needs import lacks
 from tutor.checks.diagnose.network.table import HARMLESS_IF_SOLVED, RULES, Rule
 from tutor.checks.diagnose.network.wording import Observation
 from tutor.checks.diagnose.values import non_finite
+from tutor.locales import phrase, sentences
 from tutor.logs import Log, set_up
 from tutor.logs.set_up import Language, SetUp
 
@@ -72,7 +73,8 @@ def _finding(code: str, observed: Observation, evidence: Evidence) -> Finding:
         run, tag = plots[0]
         has_buckets = isinstance(sources[0], Tensor) and "histogram" in sources[0].sources
         tab = "Histograms" if has_buckets else "Scalars"
-        message += f" To see it, open '{tag}' in TensorBoard's {tab} tab."
+        where = phrase("To see it, open '{tag}' in TensorBoard's {tab} tab.", tag=tag, tab=tab)
+        message = sentences(message, where)
     else:
         run, tag = evidence.runs[0].name if evidence.runs else "", set_up.TAG
     return Finding(

@@ -11,6 +11,7 @@ from statistics import median
 from tutor.checks.diagnose.loaders import kept_by_rust
 from tutor.checks.diagnose.network import thresholds as limit
 from tutor.checks.diagnose.tags import CurveKind
+from tutor.locales import phrase
 from tutor.logs import Series
 
 
@@ -74,7 +75,10 @@ class Curve:
 
     @property
     def measure(self) -> str:
-        return "loss" if self.is_loss else self.kind
+        if self.is_loss:
+            # Translators: these three fill in {curve.measure}.
+            return phrase("loss")
+        return phrase("accuracy") if self.kind == "accuracy" else phrase("score")
 
     @cached_property
     def noise(self) -> float:

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from tutor.checks.diagnose import tags
 from tutor.checks.diagnose.loaders import kept_by_rust
+from tutor.locales import phrase
 from tutor.logs import Histogram, Run, Series
 
 LOOKS = 7
@@ -110,9 +111,10 @@ class Layer:
 
     @property
     def label(self) -> str:
+        # Translators: these three fill in {label}, {first.label} and the like.
         if self.name.isdigit():
-            return f"layer {self.name}"
-        return f"layer '{self.name}'" if self.name else "the network"
+            return phrase("layer {number}", number=self.name)
+        return phrase("layer '{name}'", name=self.name) if self.name else phrase("the network")
 
     def get(self, role: str, looks: int = 1) -> Tensor | None:
         """The tensor, if it was logged at enough steps."""

@@ -11,12 +11,13 @@ from typing import Any
 from tutor.checks.diagnose.findings import Severity
 from tutor.checks.diagnose.network.curves import Curve
 from tutor.checks.diagnose.network.layers import Tensor
+from tutor.locales import paired, phrase, sentences, shown, translated
 from tutor.logs.set_up import Language
 from tutor.text import some
 
 
 class Observation:
-    """`name` and the fact `fix` choose the sentences. The facts fill them in, beside `curve`."""
+    """`name`, `about` and `fix` choose the sentences. The facts fill them in, beside `curve`."""
 
     def __init__(self, name: str, *shown_by: Curve | Tensor | None, **facts: Any) -> None:
         self.name = name
@@ -28,10 +29,17 @@ class Observation:
 
     def sentences(self, language: Language) -> tuple[str, str]:
         """The message and the fix."""
-        texts = (messages()[self.name][key] for key in ("message", self.facts.get("fix", "fix")))
-        spelled = (re.sub(r"<(.*?)\|(.*?)>", r"\2" if language == "R" else r"\1", t) for t in texts)
-        message, fix = (_Filler().format(" ".join(text.split()), **self.facts) for text in spelled)
+        entry, about = messages()[self.name], self.facts.get("about")
+        keys = f"message-{about}" if about else "message", self.facts.get("fix", "fix")
+        message, fix = (self._filled(spelled(entry[key], language)) for key in keys)
+        if others := self.facts.get("others"):
+            also = phrase("The same goes for {layers}.", layers=some(others, 3))
+            message = sentences(message, also)
         return message, fix
+
+    def _filled(self, english: str) -> str:
+        translation = _TranslatingFiller().format(translated(english), **self.facts)
+        return paired(_Filler().format(english, **self.facts), translation)
 
 
 Observations = Iterator[Observation]
@@ -42,9 +50,26 @@ def messages() -> dict[str, dict[str, str]]:
     return tomllib.loads(files(__package__).joinpath("messages.toml").read_text("utf-8"))
 
 
+def spelled(text: str, language: Language) -> str:
+    """A text of messages.toml for one programming language, as the catalogues have it."""
+    return re.sub(r"<(.*?)\|(.*?)>", r"\2" if language == "R" else r"\1", " ".join(text.split()))
+
+
 class _Filler(Formatter):
     def format_field(self, value: Any, format_spec: str) -> str:
         return _FORMS[format_spec](value) if format_spec in _FORMS else format(value, format_spec)
+
+
+class _TranslatingFiller(Formatter):
+    def format_field(self, value: Any, format_spec: str) -> str:
+        if format_spec in _FORMS:
+            return shown(_FORMS[format_spec](value))
+        return format(shown(value), format_spec)
+
+
+def _last(layer: str) -> str:
+    # Translators: this and the next fill in {layer:last}, which is the subject of its sentence.
+    return phrase("The layer '{name}'", name=layer) if layer else phrase("The model's output")
 
 
 def _number(value: float) -> str:
@@ -59,8 +84,5 @@ _FORMS = {
     "number": _number,  # 2.30, 254,078, 1.20e-07
     "exact": _exact,  # a setting or a label, as the user would write it: 0.001, 2
     "percent": lambda share: f"{share:.1%}".replace(".0%", "%"),
-    "span": lambda array: f"from {_exact(array.low)} to {_exact(array.high)}",
-    "last": lambda layer: f"The layer '{layer}'" if layer else "The model's output",
-    "of": lambda rate: "" if rate is None else f" of {_exact(rate)}",
-    "also": lambda layers: f" The same goes for {some(layers, 3)}." if layers else "",
+    "last": _last,
 }

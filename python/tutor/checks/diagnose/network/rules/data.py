@@ -14,7 +14,7 @@ def missing(evidence: Evidence) -> Observations:
 
 def missing_in_held_out(evidence: Evidence) -> Observations:
     if evidence.record.held_out:
-        yield from _missing_in(evidence.record.held_out, "validation ", evidence.record)
+        yield from _missing_in(evidence.record.held_out, "validation-", evidence.record)
 
 
 def _missing_in(data: Data, part: str, record: SetUp) -> Observations:
@@ -22,10 +22,10 @@ def _missing_in(data: Data, part: str, record: SetUp) -> Observations:
     inputs, labels = (sum(x.missing for x in arrays if x) for arrays in (data.inputs, data.labels))
     if inputs and (layer := record.missing_reach):
         yield Observation(
-            "missing", place=f"{part}inputs", total=inputs, layer=layer, severity="error"
+            "missing", about=f"{part}inputs", total=inputs, layer=layer, severity="error"
         )
     if labels and any(output.loss != "own" for output in record.outputs):
-        yield Observation("missing", place=f"{part}labels", total=labels, severity="error")
+        yield Observation("missing", about=f"{part}labels", total=labels, severity="error")
 
 
 def one_label(evidence: Evidence) -> Observations:
@@ -56,9 +56,10 @@ def leak(evidence: Evidence) -> Observations:
     stands_out = found.unexplained <= limit.GIVES_AWAY and found.by_the_next > limit.ORDINARY_COLUMN
     has_classes = any(labels.shares for _, labels in evidence.outputs)
     if stands_out or (found.unexplained == 0 and (found.by_the_next or has_classes)):
-        of = f", in input number {found.input + 1}" if len(inputs) > 1 else ""
+        about = "one-of-several" if len(inputs) > 1 else None
+        place = {"column": found.column, "from_1": found.column + 1, "input": found.input + 1}
         name, share = "leak" if found.by_the_next else "leaks", 1 - found.unexplained
-        yield Observation(name, column=found.column, from_1=found.column + 1, of=of, share=share)
+        yield Observation(name, about=about, share=share, **place)
 
 
 def large_inputs(evidence: Evidence) -> Observations:

@@ -50,7 +50,7 @@ def layer_grows(evidence: Evidence) -> Observations:
             first, last = tensor.looks[0].size, tensor.looks[-1].size
             if last > limit.LAYER_GROWTH * max(first, 1) and not evidence.thrives:
                 step = next(look.step for look in tensor.looks if look.size**2 >= first * last)
-                facts = {"role": role, "label": layer.label, "first": first, "last": last}
+                facts = {"about": role, "label": layer.label, "first": first, "last": last}
                 yield Observation("layer-grows", tensor, step=step, layer=layer.name, **facts)
 
 

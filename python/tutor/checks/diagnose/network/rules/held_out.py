@@ -16,7 +16,7 @@ def by_record(evidence: Evidence) -> Observations:
     for own, other in zip(record.data.labels, record.held_out.labels, strict=False):
         if not (own and other and own.shares and other.shares):
             if own and other and fix == "split" and (other.low > own.high or other.high < own.low):
-                yield Observation("other-numbers", part="labels", own=own, held_out=other, fix=fix)
+                yield Observation("other-numbers", about="labels", own=own, held_out=other, fix=fix)
             continue
         more = {kind: share - own.shares.get(kind, 0) for kind, share in other.shares.items()}
         is_shifted = sum(gap for gap in more.values() if gap > 0) > limit.OTHER_SHARES
@@ -38,7 +38,7 @@ def other_scale(evidence: Evidence) -> Observations:
         if not (own and other and other.shape[0] >= limit.FEWEST_ROWS and is_harmed):
             continue
         if max(own.sd, other.sd) > limit.OTHER_SCALE * min(own.sd, other.sd):
-            facts = {"part": "inputs", "own": own, "held_out": other, "fix": fix}
+            facts = {"about": "inputs", "own": own, "held_out": other, "fix": fix}
             yield Observation("other-numbers", other_loss, loss, **facts)
 
 

@@ -52,9 +52,9 @@ def out_of_reach(evidence: Evidence) -> Observations:
         facts = {"layer": output.layer, "labels": labels, "activation": output.activation}
         fix = "classes" if labels.shares else "fix"
         if output.is_distance and labels.high > high + room:
-            yield Observation("out-of-reach", side="above", limit=high, fix=fix, **facts)
+            yield Observation("out-of-reach", about="above", limit=high, fix=fix, **facts)
         if output.is_distance and labels.low < low - room:
-            yield Observation("out-of-reach", side="below", limit=low, fix=fix, **facts)
+            yield Observation("out-of-reach", about="below", limit=low, fix=fix, **facts)
         has_several = (labels.largest_row_sum or 0) > 1 + limit.OUT_OF_REACH
         is_checked = output.is_distance or "binary" in output.loss
         if output.activation == "softmax" and has_several and is_checked:

@@ -46,7 +46,8 @@ def _long_steps(evidence: Evidence, longest: float) -> Observations:
     is_sgd = evidence.record.optimizer.get("kind") == "SGD"  # the others limit their steps
     if moved is None or not (is_sgd or rate is None or rate > usual):
         return
-    facts = {"rate": rate, "better": min(usual, (rate or 0) / 10)}
+    about = "schedule" if rate is None else None
+    facts = {"rate": rate, "better": min(usual, (rate or 0) / 10), "about": about}
     fix = "schedule" if rate is None else "fix"
     # Steps in changing directions add up to the root of their number.
     if moved.values and moved.highest > longest * math.sqrt(_early_steps(evidence)):
@@ -77,6 +78,7 @@ def too_low(evidence: Evidence) -> Observations:
             moved,
             evidence.loss,
             step=moved.steps[0],
+            about="schedule" if rate is None else None,
             fix="schedule" if rate is None else "longer" if rate > usual else "fix",
             severity="warning" if is_low or is_useless else "note",
             rate=rate,

@@ -58,7 +58,7 @@ def dead(evidence: Evidence) -> Observations:
             layer=layer.name,
             label=layer.label,
             share=share,
-            what="units" if role == "dead" else "activations",
+            about="units" if role == "dead" else "activations",
             others=[other.label for other, *_ in found[1:]],
         )
 

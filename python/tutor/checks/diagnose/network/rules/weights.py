@@ -42,8 +42,7 @@ def vanishing(evidence: Evidence) -> Observations:
         return
     # Gradients that are exactly zero, beside ordinary ones, were cut off and did not fade.
     if sizes[0] < faded * strong and any(0 < size < faded * strong for size in sizes):
-        what = "gradients are" if role == "gradients" else "weights move by"
-        facts = {"first": first, "last": last, "weak": sizes[0], "strong": strong, "what": what}
+        facts = {"first": first, "last": last, "weak": sizes[0], "strong": strong, "about": role}
         tensors = first.tensors[role], last.tensors[role]
         yield Observation(
             "vanishing", *tensors, step=tensors[0].looks[0].step, layer=first.name, **facts
