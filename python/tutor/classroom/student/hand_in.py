@@ -6,6 +6,8 @@ import re
 import sys
 import tempfile
 import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from html import escape
@@ -17,11 +19,13 @@ from tutor.arguments import PathLike, one_flag, one_path, one_text
 from tutor.classroom.answers import SUFFIXES, answers_in
 from tutor.classroom.hand_in_format import MANIFEST, MANIFEST_VERSION
 from tutor.classroom.rubric.reading import Rubric, lesson_number, load_rubric
+from tutor.classroom.rubric.result import ExerciseResult
 from tutor.classroom.student import packing
 from tutor.classroom.student.attempt import is_running, recover
 from tutor.classroom.user_files import storable
 from tutor.disk import explaining_a_full_disk
 from tutor.errors import TutorError
+from tutor.locales import current_locale, say
 from tutor.logs.zips import unpack, zip_sources
 from tutor.text import printable
 from tutor.views.files import check_output, replacing
@@ -40,28 +44,32 @@ class HandIn:
     @property
     def _lines(self) -> list[str]:
         lines = []
-        for label, verdict in (("Passed", True), ("Not passed yet", False)):
-            if names := [name for name, passed in self.passed.items() if passed == verdict]:
-                lines.append(f"{label}: {', '.join(names)}")
+        if passed := [name for name in self.passed if self.passed[name]]:
+            lines.append(say("Passed: {exercises}", exercises=", ".join(passed)))
+        if failed := [name for name in self.passed if not self.passed[name]]:
+            lines.append(say("Not passed yet: {exercises}", exercises=", ".join(failed)))
         return [printable(line) for line in lines + self.notes]
 
     def __repr__(self) -> str:
         if self.path is None:
-            return "There is nothing to hand in yet: no exercise has written its log."
-        return "\n".join([printable(f"Hand in this file: {self.path}"), *self._lines])
+            return say("There is nothing to hand in yet: no exercise has written its log.")
+        heading = say("Hand in this file: {file}", file=printable(str(self.path)))
+        return "\n".join([heading, *self._lines])
 
     def _repr_html_(self) -> str:
         if self.path is None:
             return f"<p>{self!r}</p>"
-        lines = [f"It is saved as {printable(str(self.path))}", *self._lines]
+        lines = [say("It is saved as {path}", path=printable(str(self.path))), *self._lines]
         name = escape(printable(self.path.name))
         # Jupyter turns an address that is relative to the notebook into its own, on a hub too.
         running = Path(os.getenv("JPY_SESSION_NAME", ""))
         start = running.parent if running.is_absolute() else Path.cwd()
         if start.anchor == self.path.anchor and "google.colab" not in sys.modules:
             address = quote(os.fsencode(Path(os.path.relpath(self.path, start)).as_posix()))
-            name = f'<a href="{address}" download="{name}"><u>Download {name}</u></a>'
-        return f"<p><b>Hand in this file: {name}</b><br>{'<br>'.join(map(escape, lines))}</p>"
+            words = say("Download {file}", file=name)
+            name = f'<a href="{address}" download="{name}"><u>{words}</u></a>'
+        heading = say("Hand in this file: {file}", file=name)
+        return f"<p><b>{heading}</b><br>{'<br>'.join(map(escape, lines))}</p>"
 
 
 @explaining_a_full_disk()
@@ -90,7 +98,7 @@ def hand_in(
         force: Replace the zip with today's logs, whatever it holds.
     """
     if lesson is None and rubric is None:
-        raise TutorError("Say which lesson to hand in, as in hand_in(3).")
+        raise TutorError(say("Say which lesson to hand in, as in hand_in(3)."))
     rules = load_rubric(lesson, rubric)
     label = Path(rules.file).stem if lesson is None else str(lesson_number(lesson))
     who = {
@@ -99,7 +107,9 @@ def hand_in(
     }
     root = Path(os.path.abspath(one_path(log_dir, "log_dir")))
     if not root.is_dir() and log_dir != "logs":
-        raise TutorError(f"There is no folder {printable(str(root))}. Name the one of your logs.")
+        raise TutorError(
+            say("There is no folder {path}. Name the one of your logs.", path=printable(str(root)))
+        )
     for exercise in rules.exercises.values():
         _make_ready(packing.folder_of(exercise, root))
     nameless = root.parent / storable(f"{'' if lesson is None else 'lesson-'}{label}.zip")
@@ -123,8 +133,11 @@ def _make_ready(folder: Path) -> None:
     recover(folder)
     if is_running(folder):
         raise TutorError(
-            f"A cell is still writing the log of {printable(folder.name)}. "
-            "Wait until it ends, or stop it. Then hand in again."
+            say(
+                "A cell is still writing the log of {exercise}. "
+                "Wait until it ends, or stop it. Then hand in again.",
+                exercise=printable(folder.name),
+            )
         )
 
 
@@ -136,8 +149,10 @@ def _notebook(rules: Rubric, named: PathLike | None, root: Path, before: Path) -
     path = one_path(named, "notebook")
     if path.suffix.lower() not in SUFFIXES or not answers_in(path):
         raise TutorError(
-            f"'{printable(str(path))}' is not a saved .ipynb or .qmd notebook with exercises. "
-            "Check its name."
+            say(
+                "'{path}' is not a saved .ipynb or .qmd notebook with exercises. Check its name.",
+                path=printable(str(path)),
+            )
         )
     return path
 
@@ -158,13 +173,15 @@ def _pack(
     if not files and not (by_hand and notebook):
         return HandIn(None, {name: False for name, r in results.items() if r.is_judged})
     packing.check_size(files)
-    check_output(path, packing.is_hand_in, force=force)
+    with _advising_on_failure(path):
+        check_output(path, packing.is_hand_in, force=force)
     manifest = manifest | {
         "time": datetime.now(UTC).isoformat(timespec="seconds"),
         "exercises": list(rules.exercises),
         "notebooks": [notebook.name] if notebook else [],
     }
     with (
+        _advising_on_failure(path),
         replacing(path, binary=True) as file,
         zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive,
     ):
@@ -174,38 +191,72 @@ def _pack(
         if notebook:
             archive.writestr(notebook.name, packing.without_outputs(notebook))
         archive.writestr(MANIFEST, json.dumps(manifest, indent=1))
-    notes = []
     if kept:
         _unpack(path, scratch / "after")
         results = packing.results_in(rules, scratch / "after" / root.name)
-        notes.append(
-            f"Kept from your earlier hand-in: {', '.join(kept)}. Those logs did better than the "
-            "ones in your folder now. To hand in the new ones, use the option force."
-        )
-    if lost := [name for name in results if before[name].passed and not results[name].passed]:
-        notes.append(f"Passed in your earlier hand-in, but not in this one: {', '.join(lost)}.")
-    if later := [name for name, result in results.items() if not result.is_judged]:
-        notes.append(f"Your instructor will mark: {', '.join(later)}")
-    if any(result.withheld is not None for result in results.values()):
-        notes.append("Your instructor has more checks, which may change your marks.")
+    notes = list(_notes(results, before, kept))
     today = [file for file in files.values() if file.is_relative_to(root)]
     notes.append(_about(notebook, today, scratch))
     passed = {name: result.passed for name, result in results.items() if result.is_judged}
     return HandIn(path, passed, kept, notebook.name if notebook else None, notes)
 
 
+@contextmanager
+def _advising_on_failure(path: Path) -> Iterator[None]:
+    """Why a write failed is told in English, so a translated session gets the steps first."""
+    try:
+        yield
+    except TutorError as error:
+        if current_locale() is None:
+            raise
+        advice = say(
+            "{file} could not be written. If a file or a folder has that name, rename it. "
+            "Check that the disk has room, and that you may write there. The reason, in English:",
+            file=printable(path.name),
+        )
+        raise TutorError(f"{advice}\n{error}") from None
+
+
+def _notes(
+    results: dict[str, ExerciseResult], before: dict[str, ExerciseResult], kept: list[str]
+) -> Iterator[str]:
+    if kept:
+        yield say(
+            "Kept from your earlier hand-in: {exercises}. Those logs did better than the "
+            "ones in your folder now. To hand in the new ones, use the option force.",
+            exercises=", ".join(kept),
+        )
+    if lost := [name for name in results if before[name].passed and not results[name].passed]:
+        yield say(
+            "Passed in your earlier hand-in, but not in this one: {exercises}.",
+            exercises=", ".join(lost),
+        )
+    if by_hand := [name for name, result in results.items() if not result.is_judged]:
+        yield say("Your instructor will mark: {exercises}", exercises=", ".join(by_hand))
+    if any(result.withheld is not None for result in results.values()):
+        yield say("Your instructor has more checks, which may change your marks.")
+
+
 def _about(notebook: Path | None, logs: list[Path], scratch: Path) -> str:
-    if notebook is None or notebook.is_relative_to(scratch):
-        older = ", so the zip keeps the earlier one" if notebook else ""
-        return f"Your notebook was not found{older}. Hand it in beside the zip."
+    if notebook is None:
+        return say("Your notebook was not found. Hand it in beside the zip.")
+    if notebook.is_relative_to(scratch):
+        return say(
+            "Your notebook was not found, so the zip keeps the earlier one. "
+            "Hand it in beside the zip."
+        )
     saved = notebook.stat().st_mtime
-    said = f"It holds {notebook.name} as saved at {datetime.fromtimestamp(saved):%H:%M:%S}"
+    facts = {"notebook": notebook.name, "time": f"{datetime.fromtimestamp(saved):%H:%M:%S}"}
     if any(file.stat().st_mtime > saved for file in logs):
-        return f"{said}, before your last run. Save the notebook, then run hand_in again."
-    return f"{said}."
+        return say(
+            "It holds {notebook} as saved at {time}, before your last run. "
+            "Save the notebook, then run hand_in again.",
+            **facts,
+        )
+    return say("It holds {notebook} as saved at {time}.", **facts)
 
 
 def _unpack(path: Path, folder: Path) -> None:
-    fix = "It is your earlier hand-in. Rename it, and try again."
+    fix = say("It is your earlier hand-in. Rename it, and try again.")
     with zip_sources(str(path), everything=True, whole_names=True, fix=fix) as sources:
         unpack(sources, folder)

@@ -13,6 +13,7 @@ from tutor.classroom.rubric.judging import check_folder
 from tutor.classroom.rubric.reading import Exercise, Rubric
 from tutor.classroom.rubric.result import ExerciseResult
 from tutor.errors import TutorError
+from tutor.locales import say
 
 MARK = b"tutor hand-in"  # the zip's comment, by which we know one that we may replace
 Files = dict[PurePosixPath, Path]  # by their names in the zip
@@ -93,8 +94,12 @@ def without_outputs(notebook: Path) -> bytes:
 def check_size(files: Files) -> None:
     if len(files) > MAX_FILES or sum(file.stat().st_size for file in files.values()) > MAX_BYTES:
         raise TutorError(
-            f"The exercises' folders hold more than {MAX_BYTES >> 20} MB or {MAX_FILES:,} files, "
-            "the most that is graded. Delete the runs that you do not need."
+            say(
+                "The exercises' folders hold more than {megabytes} MB or {files:,} files, "
+                "the most that is graded. Delete the runs that you do not need.",
+                megabytes=MAX_BYTES >> 20,
+                files=MAX_FILES,
+            )
         )
 
 
