@@ -19,10 +19,9 @@ def main(arguments: list[str]) -> None:
         epilog="Other options go to JupyterLab, such as --no-browser and --port=8890.",
         allow_abbrev=False,
     )
-    parser.add_argument("--locale", help="ko, ru or es, for translated lessons")
+    parser.add_argument("--locale", type=str.lower, help="ko, ru or es, for translated lessons")
     ours, arguments = parser.parse_known_args(arguments)
     named = arguments and not arguments[0].startswith("-")
-    # Lessons are never overwritten, so translated ones need a folder of their own.
     usual = f"my-lessons-{ours.locale}" if ours.locale else "my-lessons"
     folder = Path(arguments.pop(0) if named else ROOT / usual).expanduser().absolute()
     copy_lessons(folder, locale=ours.locale)

@@ -4,8 +4,8 @@ import argparse
 
 from tutor.classroom.lessons.notebooks import FORMATS
 from tutor.classroom.lessons.source import LANGUAGES, lesson_paths
-from tutor.classroom.lessons.translation import LOCALES
 from tutor.classroom.student.handout import copy_lessons
+from tutor.locales import LOCALES
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -36,6 +36,6 @@ def run(args: argparse.Namespace) -> int:
     new = sum(path.suffix == f".{args.format}" for path in written)
     kept = len(lesson_paths()) * (1 if args.language else len(LANGUAGES)) - new
     print(f"New lessons: {new}. Already there, and left as they are: {kept}.")
-    if kept and (args.locale or args.install_from):
-        print("To get those with another locale or address, choose a new folder.")
+    if kept and args.install_from:
+        print("To get those with another address, choose a new folder.")
     return 0

@@ -27,7 +27,7 @@ def edition(
 ) -> list[Block]:
     """The cells that one reader sees, with a check after each exercise.
 
-    `folders` is for exercises whose log is not in `logs/NAME`. `locale` is for the checks' hints.
+    `folders` is for exercises whose log is not in `logs/NAME`. `locale` is set in the set-up.
     """
     cells: list[Block] = []
     for block in lesson.blocks:
@@ -48,12 +48,17 @@ def edition(
         if block.exercise:
             function = "tutor.check_exercise" if language == "python" else "check_exercise"
             folder = (folders or {}).get(block.exercise, f"logs/{block.exercise}")
-            option = (
-                f", locale{' = ' if language == 'r' else '='}{quoted(locale)}" if locale else ""
-            )
-            check = f"{function}({quoted(block.exercise)}, {quoted(folder)}{option})"
+            check = f"{function}({quoted(block.exercise)}, {quoted(folder)})"
             cells.append(replace(block, text=check, role=None))
-    return cells
+    return _with_locale(cells, language, locale) if locale else cells
+
+
+def _with_locale(cells: list[Block], language: str, locale: str) -> list[Block]:
+    """The first code cell loads tutor, and is run again after each restart. The call ends it."""
+    function = "tutor.set_locale" if language == "python" else "set_locale"
+    first = next(index for index, cell in enumerate(cells) if cell.is_code)
+    set_up = replace(cells[first], text=f"{cells[first].text}\n{function}({quoted(locale)})")
+    return [*cells[:first], set_up, *cells[first + 1 :]]
 
 
 def quoted(text: str) -> str:

@@ -1,4 +1,4 @@
-"""Translates prose and hints from gettext catalogues, whose keys are the English paragraphs.
+"""Translates prose from gettext catalogues, whose keys are the English paragraphs.
 
 A paragraph that the catalogue lacks, because it is new or has changed, stays in English.
 """
@@ -7,13 +7,10 @@ import re
 import unicodedata
 from dataclasses import replace
 
-from babel.messages.pofile import read_po
-
-from tutor import bundled
 from tutor.classroom.lessons.source import Block, Lesson
-from tutor.errors import TutorError
+from tutor.locales import LOCALES as LOCALES
+from tutor.locales import catalogue
 
-LOCALES = {"ko": "한국어", "ru": "Русский", "es": "Español"}
 PAGES = ("glossary.md", "getting-started-python.md", "getting-started-r.md")
 NOTICE = (
     "*This text is model-translated from English, and no native speaker has reviewed it. "
@@ -34,14 +31,7 @@ def paragraphs(markdown: str) -> list[str]:
 
 class Translator:
     def __init__(self, locale: str) -> None:
-        if str(locale) not in LOCALES:
-            raise TutorError(
-                f"There is no translation {locale!r}. Choose {', '.join(LOCALES)}, "
-                "or leave out the locale for English."
-            )
-        with (bundled.NOTEBOOKS / "locales" / f"{locale}.po").open("rb") as file:
-            messages = read_po(file)
-        self._texts = {m.id: str(m.string) for m in messages if m.id and m.string and not m.fuzzy}
+        self._texts = catalogue(locale)
         self.locale = locale
         self.missing: set[str] = set()  # what was asked for, and stayed in English
 

@@ -3,6 +3,9 @@ import pytest
 import tutor
 from demos import ROOT
 from tutor.classroom.lessons.source import lesson_paths
+from tutor.classroom.lessons.translation import PAGES
+from tutor.classroom.rubric.reading import load_rubric
+from tutor.classroom.student.packing import find_notebook
 from tutor.cli import main
 
 NOTEBOOKS = ROOT / "notebooks"
@@ -23,6 +26,26 @@ def test_a_students_work_stays_and_a_missing_lesson_comes_back(tmp_path):
     second.unlink()
     assert tutor.copy_lessons(tmp_path, language="r") == [second]
     assert first.read_text() == "my work"
+
+
+@pytest.mark.parametrize("format", ["ipynb", "qmd"])
+@pytest.mark.parametrize(("first", "then"), [(None, "ko"), ("ko", "ru"), ("ru", "es")])
+def test_a_translation_goes_beside_lessons_in_another_language(
+    tmp_path, caplog, format, first, then
+):
+    options = {"language": "r", "format": format}
+    before = {p: p.read_bytes() for p in tutor.copy_lessons(tmp_path, locale=first, **options)}
+    written = tutor.copy_lessons(tmp_path, locale=then, **options)
+    original, copy = (tmp_path / "r" / f"01-graphs{end}.{format}" for end in ("", f"-{then}"))
+    assert len(written) == LESSONS + len(PAGES)
+    assert {path: path.read_bytes() for path in before} == before
+    assert "set_locale" in copy.read_text("utf-8")
+    assert f"beside them, with names such as {copy.name}." in caplog.text
+    assert find_notebook(load_rubric(1, None), [copy.parent], "01.yml") == original
+    copy.write_text("my work")
+    for locale in (first, then):
+        assert tutor.copy_lessons(tmp_path, locale=locale, **options) == []
+    assert copy.read_text() == "my work"
 
 
 def test_solutions_get_a_folder_of_their_own(tmp_path):
