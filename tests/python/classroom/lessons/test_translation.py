@@ -1,6 +1,8 @@
 """The catalogues, and what a reader gets from them."""
 
+import ast
 import json
+import re
 import runpy
 
 import pytest
@@ -13,6 +15,7 @@ from event_files import scalars, write_events
 from tutor import bundled
 from tutor.classroom.lessons.translation import LOCALES, NOTICE, PAGES, Translator, key, paragraphs
 from tutor.cli import main
+from tutor.locales import catalogue
 
 
 @pytest.fixture
@@ -55,6 +58,39 @@ def test_translations_keep_code_links_and_lists(tool, locale):
     } == {}
 
 
+@pytest.mark.parametrize("locale", LOCALES)
+def test_no_message_is_left_in_english(tool, locale):
+    """`python tools/translations.py` adds what is new to the catalogues."""
+    messages = {text.english for text in [*tool["in_code"](), *tool["in_findings"]()]}
+    assert sorted(messages - set(catalogue(locale))) == []
+
+
+def test_each_literal_in_the_code_is_collected(tool):
+    """Babel cannot collect an f-string, and a variable called `later` can lead it astray."""
+    literals = set()
+    for path in (ROOT / "python" / "tutor").rglob("*.py"):
+        source = path.read_text("utf-8")
+        for node in ast.walk(ast.parse(source)) if "tutor.locales" in source else []:
+            if isinstance(node, ast.Call) and getattr(node.func, "id", "") in tool["MARKERS"]:
+                assert not isinstance(node.args[0], ast.JoinedStr), (path, node.lineno)
+                if isinstance(node.args[0], ast.Constant):
+                    literals.add(node.args[0].value)
+    assert {text.english for text in tool["in_code"]()} == literals
+
+
+def test_the_hints_of_mistakes_are_collected(tool):
+    mistake = {"when": {"runs": "a"}, "hint": "Not\na."}
+    exercise = {"title": "T", "checks": [{"runs": "b", "says": "S", "mistakes": [mistake]}]}
+    assert list(tool["hints"](exercise)) == ["T", "S", "Not a."]
+
+
+def test_a_changed_placeholder_is_named(tool):
+    faults = tool["faults"]
+    assert faults("{a} is {b:.2f}", "{b:.2f}: {a}, {a}") == []
+    assert faults("{a} is {b:.2f}", "{가} {b:.2f}") == ["lacks {a}", "adds {가}"]
+    assert faults("{a} is {b:.2f}", "{a} {b} {") == ["lacks {b:.2f}", "adds {b}", "adds {"]
+
+
 def test_a_bad_translation_is_named(tool):
     assert tool["faults"]("Use `a`.", "**나(b)**는 `b`") == [
         "lacks `a`",
@@ -69,12 +105,29 @@ def test_the_hand_out_has_translated_prose_and_the_same_code(tmp_path, locale):
     notice = Translator(locale).paragraph(NOTICE)
     assert notice != NOTICE
     assert all(notice in (tmp_path / name).read_text("utf-8") for name in PAGES)
-    for english in (ROOT / "notebooks" / "python").glob("*.ipynb"):
+    for english in tutor.copy_lessons(tmp_path / "english", language="python"):
         translated = tmp_path / "python" / english.name
         assert notice in cells(translated, "markdown")[0]
         assert not any("{{" in text for text in cells(translated, "markdown"))
-        code = [text.replace(f', locale="{locale}"', "") for text in cells(translated, "code")]
-        assert code == cells(english, "code") != cells(translated, "code")
+        set_up, *rest = cells(english, "code")
+        assert cells(translated, "code") == [f'{set_up}\ntutor.set_locale("{locale}")', *rest]
+
+
+@pytest.mark.parametrize(
+    ("language", "loads", "call"),
+    [("python", "import tutor", "tutor.set_locale"), ("r", "library(tutor)", "set_locale")],
+)
+def test_the_locale_is_set_after_the_install_and_before_any_message(
+    tmp_path, language, loads, call
+):
+    options = {"format": "qmd", "locale": "ko", "install_from": "https://example.org/tutor.zip"}
+    tutor.copy_lessons(tmp_path, language=language, **options)
+    for path in (tmp_path / language).iterdir():
+        colab, set_up, *_ = re.findall(r"(?ms)^```\{\w+\}\n(.*?)\n```$", path.read_text("utf-8"))
+        assert "Colab" in colab
+        assert loads in set_up.splitlines()
+        assert set_up.endswith(f'\n{call}("ko")')
+        assert not re.search("check_exercise|inspect_log|hand_in|try_fixes", set_up)
 
 
 def test_a_hint_is_translated(tmp_path):
