@@ -3,13 +3,12 @@ title: MNIST with variable_summaries
 exercises:
   "3.1":
     title: Watch the gradients
-    hint: Call variable_summaries inside the block, as section 2 does.
     checks:
       - scalar: [gradients/layer1/summaries/stddev, gradients/layer2/summaries/stddev]
         says: there are summaries under gradients/layer1 and gradients/layer2
         hint: >-
-          Open the scope gradients, and inside it first layer1 and then layer2. variable_summaries
-          adds the scope summaries by itself.
+          Each scope that is open goes into the tag. variable_summaries adds the scope summaries by
+          itself.
       - histogram: gradients/layer1/summaries/histogram
         count: 78400
         says: layer 1's summary is of 784 x 100 numbers
@@ -20,15 +19,16 @@ exercises:
         hint: >-
           Layer 2 has 100 x 10 weights. Their gradient is the third in the list, which is [2] in
           Python and [[3]] in R.
-      - scalar: "gradients/*/summaries/stddev"
+      - scalar: "gradients/layer[12]/summaries/stddev"
         last: {above: 0, below: 0.06}
         says: the values are as small as this network's gradients
-        hint: These look like the weights themselves. Summarise their gradients.
-      # The gradients of a softmax cross entropy add up to zero over the ten digits.
+        mistakes:
+          - when: {scalar: "gradients/layer[12]/summaries/stddev", last: {above: 0.08, below: 0.2}}
+            hint: These values are as large as the weights themselves. Summarise their gradients.
       - scalar: gradients/layer2/summaries/mean
         last: {about: 0, within: 0.000001}
-        says: the values are the gradients of the cross entropy
-        hint: Pass the gradients to variable_summaries as they are, without changing them.
+        says: layer 2's values have the mean 0, as its gradients do
+        hint: Pass the gradients to variable_summaries as they are.
     solution:
       ".":
         [gradients/layer1/summaries/histogram, gradients/layer1/summaries/max,
@@ -38,35 +38,35 @@ exercises:
          gradients/layer2/summaries/min, gradients/layer2/summaries/stddev]
   "3.2":
     title: Fast, and alive
-    hint: Run the exercise's cell first. It writes the log.
     checks:
       - run: validation
         scalar: cross_entropy
         last_step: {at_most: 100}
         says: training takes at most 100 steps
-        hint: Keep steps at 100, and change the learning rate.
       - run: validation
         scalar: layer1/dead_units
         last: {at_least: 0, below: 0.25}
         says: fewer than a quarter of layer 1's units are dead
-        hint: Units die when the steps are too large. Try a lower learning rate.
-      - either:
-          - {run: validation, scalar: cross_entropy, last: {below: 0.28}}
-          - {run: validation, scalar: layer1/weights/summaries/stddev, last: {above: 0.12}}
-        says: the learning rate is not too low
-        hint: The loss is still falling smoothly at the end. Try two or three times your rate.
+        mistakes:
+          - when: &fast {run: validation, hparams: {learning_rate: {above: 0.02}}}
+            hint: Units die when the steps are too large. Try a lower learning rate.
       - run: validation
         scalar: cross_entropy
         last: {below: 0.28}
         says: the validation cross entropy ends below 0.28
-        hint: The loss jumps about, so the rate is still too high. Try a half or a third of it.
+        mistakes:
+          - when: {run: validation, scalar: cross_entropy, last_step: {below: 100}}
+            hint: Your log ends before step 100. You may use all 100 steps.
+          - when: {run: validation, hparams: {learning_rate: {below: 0.007}}}
+            hint: Your learning rate is too low for 100 steps. Try a higher one.
+          - when: *fast
+            hint: Your learning rate is still too high. Try a half or a third of it.
       - run: validation
         scalar: cross_entropy
         first: {above: 2, below: 3}
-        at: {25: {below: 1}}
         last: {above: 0.1}
         values: {at_least: 3}
-        says: the curve is that of a new network that learns
+        says: the curve starts between 2 and 3, and falls as that of a new network does
         hint: &real Call train() on a new network, and let it write the log.
     solution:
       train: &train_3_2
@@ -95,7 +95,6 @@ exercises:
          layer2/weights/summaries/stddev]
   "3.3":
     title: Stop in time
-    hint: Run the exercise's cell first. It writes the log.
     checks:
       - run: validation
         hparams: {examples: 200, learning_rate: 0.002, keep: 0.5}
@@ -103,15 +102,14 @@ exercises:
         hint: Change only steps. The other settings stay as they were.
       - run: validation
         scalar: cross_entropy
-        last: {at_most: {of: min, plus: 0.005}}
-        says: the validation loss has not begun to rise when training ends
-        hint: You stop too late. Look at the validation run's cross_entropy with smoothing at 0.
-      - run: validation
-        scalar: cross_entropy
-        last: {below: 0.9}
+        last: {at_most: {of: min, plus: 0.005}, below: 0.9}
         last_step: {at_least: 75}
-        says: the validation loss has reached its lowest point
-        hint: You stop too early. Train for 200 steps again, and find the lowest point.
+        says: the log ends where the validation cross entropy is lowest
+        mistakes:
+          - when: {run: validation, scalar: cross_entropy, last_step: {below: 75}}
+            hint: You stop too early. Train for 200 steps again, and find the lowest point.
+          - when: {run: validation, scalar: cross_entropy, last: {above: {of: min, plus: 0.005}}}
+            hint: You stop too late. Look at the validation run's cross_entropy with smoothing at 0.
       - run: validation
         scalar: cross_entropy
         first: {above: 2, below: 3}
@@ -124,42 +122,42 @@ exercises:
       validation: *validation_3_2
   "3.4":
     title: A third layer
-    hint: Run the exercise's cell first. It writes the log.
     checks:
       - run: train
         graph:
-          nodes: {"layer1/*": , "layer2/*": , "layer3/*": }
+          nodes: {"*layer1/*": , "*layer2/*": , "*layer3/*": }
         says: the graph has the boxes layer1, layer2 and layer3
-        hint: Make a layer named layer3, and call it in the model.
+        hint: A layer gets its box, with the name that you gave it, when the model calls it.
       - run: validation
-        histogram: layer2/weights/summaries/histogram
+        histogram: "*layer2/weights/summaries/histogram"
         count: 3000
         says: layer 2 has 100 x 30 weights
-        hint: Layer 2 takes 100 inputs and has 30 units.
       - run: validation
-        histogram: layer3/weights/summaries/histogram
+        histogram: "*layer3/weights/summaries/histogram"
         count: 300
         says: layer 3 has 30 x 10 weights
-        hint: Layer 3 takes 30 inputs and has 10 units, one for each digit.
-      - run: train
-        graph:
-          nodes: {"layer1/Relu*": Relu, "layer2/Relu*": Relu}
-        says: layers 1 and 2 use ReLU
-        hint: >-
-          Layer 2 is no longer the last, so give it ReLU. Without an activation between them, two
-          layers can do no more than one.
       - run: validation
-        histogram: layer3/activations
-        min: {below: 0}
-        says: layer 3 gives logits, which can be negative
-        hint: The loss applies the softmax itself. Give the last layer the activation identity.
+        histogram: "*layer[12]/activations"
+        min: 0
+        max: {above: 1}
+        says: layers 1 and 2 give 0 and larger numbers, as ReLU does
+        mistakes:
+          - when: {run: validation, histogram: "*layer2/activations", min: {below: -1}}
+            hint: Layer 2 gives negative numbers. It is no longer the last layer, so give it ReLU.
+      - run: validation
+        histogram: "*layer3/activations"
+        min: {below: -1}
+        says: layer 3 gives logits, which go below -1
+        hint: The loss applies the softmax itself, so the last layer's activation is identity.
       - run: validation
         scalar: accuracy
         first: {at_least: 0, below: 0.4}
         last: {at_least: 0.85, below: 0.995}
         multiple_of: 0.0001
         says: the validation accuracy rises from guessing to 85% or more
-        hint: Keep the learning rate as it was, and train for 75 steps or more.
+        mistakes:
+          - when: {run: validation, scalar: accuracy, last_step: {below: 75}}
+            hint: Your log ends before step 75. Train for 75 steps or more.
     solution:
       train:
         [accuracy, cross_entropy, layer1/Wx_plus_b/pre_activations, layer1/activations,

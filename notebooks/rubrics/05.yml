@@ -3,40 +3,43 @@ title: Writers and callbacks
 exercises:
   "5.1":
     title: A second writer
-    hint: Open a second writer on logs/5.1/test, and log test_loss through it after each epoch.
     checks:
       - runs: [train, test]
-        hint: Open a second writer on logs/5.1/test, and make it the default when you log test_loss.
+        says: there are the runs train and test
+        hint: A run needs a writer of its own, which is the default writer while you log.
       - run: train
         scalar: loss
         points: 150
-        last_step: 150
+        step_gap: 1
         trend: falls
         turns: {at_least: 20}
         says: the run train still has the loss of each of the 150 batches
         hint: Leave the training run as it was, with one point for each of its 150 steps.
       - run: test
         scalar: loss
-        points: 3
-        hint: Log once in each epoch, after the loop over its batches, with the tag "loss".
+        points: {one_of: [3, 4]} # the untrained model may have a point too
+        says: the run test has the tag loss, with one point for each epoch
       - run: test
         scalar: loss
-        first_step: 50
+        last_step: {run: train, of: last_step}
         step_gap: 50
         says: each test point lies at the step where its epoch ended
-        hint: The training curve counts batches, so the test curve must count batches too.
+        mistakes:
+          - when: {run: test, scalar: loss, step_gap: 1}
+            hint: The training curve counts batches, so the test curve must count batches too.
       - run: test
         scalar: loss
-        last: {not: {run: train, of: last}, above: 0.2, below: 0.8}
+        last: {not: {run: train, of: last}, above: 0.3, below: 0.8}
         ratio: {below: 0.95}
-        says: the test run holds the loss on the test digits
-        hint: Log test_loss. The variable loss belongs to the last training batch.
+        says: the test run's loss falls as that on the test digits does
+        mistakes:
+          - when: {run: test, scalar: loss, last: {run: train, of: last}}
+            hint: Log test_loss. The variable loss belongs to the last training batch.
     solution:
       test: [loss]
       train: [loss]
   "5.2":
     title: Repair a call to fit()
-    hint: Put Keras's TensorBoard callback in the list, and give it the folder logs/5.2.
     checks:
       - run: train
         scalar: epoch_loss
@@ -44,24 +47,24 @@ exercises:
         change: {below: 0}
         all: {above: 0, below: 3}
         says: the run train has a falling epoch_loss for three epochs
-        hint: Train for three epochs, with Keras's TensorBoard callback writing to logs/5.2.
+        hint: Section 3 shows the callback that writes this run.
       - run: validation
         scalar: epoch_loss
         points: 3
         values: 3
         says: the run validation has epoch_loss for three epochs
-        hint: Keras writes the validation run only if fit() is given validation_data.
+        hint: Keras writes that run in the epochs in which fit() measures validation data.
       - run: train
         histogram: "*kernel*"
         steps: 3
         says: there are histograms of the weights at every epoch
-        hint: Set the callback's histogram_freq to 1.
+        hint: Keras's callback writes histograms every histogram_freq epochs.
       - either:
           - {run: train, scalar: batch_loss, points: 15, step_gap: 10, values: {at_least: 10}}
           # Keras 3.13 logs every batch, whatever the number is.
           - {run: train, scalar: batch_loss, points: 150, step_gap: 1, values: {at_least: 10}}
         says: batch_loss is logged at every tenth batch
-        hint: Set the callback's update_freq to 10.
+        hint: Keras's callback writes batch_loss every update_freq batches.
     solution:
       train:
         [batch_accuracy, batch_loss, epoch_accuracy, epoch_learning_rate, epoch_loss,
@@ -70,24 +73,23 @@ exercises:
       validation: [epoch_accuracy, epoch_loss]
   "5.3":
     title: A callback for every batch
-    hint: In on_train_batch_end, make the writer the default and log the scalar weight_norm.
     checks:
       - scalar: weight_norm
         points: 100
-        hint: Log weight_norm once after every batch, for two epochs of 50 batches.
-      - scalar: weight_norm
-        steps: 100
-        step_gap: 1
-        says: the step grows by 1 with every batch
-        hint: The argument batch starts again at 0 in every epoch. Keep a count of your own in self.
+        says: weight_norm has 100 points, one for each batch
       - scalar: weight_norm
         first_step: 1
-        hint: The first step must be 1. Start your count at 0, and add 1 to it before you log.
+        step_gap: 1
+        says: its steps are 1 to 100
+        mistakes:
+          - when: {scalar: weight_norm, steps: 50}
+            hint: The argument batch starts again at 0 in every epoch. Keep a count of your own in self.
+          - when: {scalar: weight_norm, first_step: 0, step_gap: 1}
+            hint: Your steps begin at 0. Add 1 to your count before you log.
       - scalar: weight_norm
         first: {above: 7, below: 9}
         trend: rises
         values: {at_least: 90}
-        says: weight_norm is the norm of the hidden layer's weights, which grows as it learns
-        hint: Log the norm that the line above computes.
+        says: it starts between 7 and 9 and grows, as the norm of the hidden layer's weights does
     solution:
       ".": [weight_norm]

@@ -3,26 +3,28 @@ title: Diagnose this dashboard
 exercises:
   "8.1":
     title: Two trainings in one
-    hint: Give each learning rate a folder of its own.
     checks:
       - runs: [slow, fast]
-        hint: One folder is one run. Put the name into the folder that the writer is given.
+        says: there are the runs slow and fast
+        hint: One folder is one run.
       - run: slow
         scalar: loss
         points: 100
-        last: {above: {run: fast, of: last, times: 2}}
+        last: {about: 1.1, within: 0.1}
         turns: {at_least: 10}
         says: slow holds the 100 steps of the slow training
         hint: &both Keep both trainings as they were, each in the folder of its own name.
       - run: fast
         scalar: loss
         points: 100
-        trend: falls
+        first: {above: 2}
+        last: {about: 0.27, within: 0.05}
         turns: {at_least: 10}
         says: fast holds the 100 steps of the fast training
         hint: *both
       - &healthy
         inspect: healthy
+        says: inspect_log() finds no error or warning
         hint: Run inspect_log on the exercise's folder, and fix what it finds.
       - &chosen
         run: diagnosis
@@ -31,28 +33,27 @@ exercises:
           one_of: [default-writer, fixed-step, folder-reused, high-rate, low-rate,
                    missing-value, mixed-labels, no-flush, seen-data, small-model, two-writers]
         says: a cause from the table is chosen
-        hint: Copy the name of one cause from the table into the empty quotes of log_cause.
+        hint: log_cause takes the name of one cause, spelled as in the table.
       - run: diagnosis
         text: cause
         last: folder-reused
         says: it is the right cause
-        hint: >-
-          Your repair works, but the cause is another one. How many writers were open at the same
-          time, and where did each one write?
+        hint: In run a, how many writers were open at the same time, and where did each one write?
     solution:
       diagnosis: [cause]
       fast: [loss]
       slow: [loss]
   "8.2":
     title: No curve
-    hint: Log loss at each of the steps 1 to 100.
     checks:
       - scalar: loss
         points: 100
         first_step: 1
         step_gap: 1
         says: loss has one point at each of the steps 1 to 100
-        hint: At what moment is the variable step read, and how often?
+        mistakes:
+          - when: {scalar: loss, points: 100, steps: 1}
+            hint: All 100 points have one step. At what moment is the step read, and how often?
       - &learns
         scalar: loss
         steps: {at_least: 2}
@@ -60,157 +61,151 @@ exercises:
         min: {above: 0}
         turns: {at_least: 10}
         says: the loss falls from step to step, with the noise of a real training
-        hint: Leave the training as it was.
       - *healthy
       - *chosen
       - run: diagnosis
         text: cause
         last: fixed-step
         says: it is the right cause
-        hint: >-
-          Your repair works, but the cause is another one. All 100 values were in the log. Where on
-          the horizontal axis did they lie?
+        hint: In run b, all 100 values were in the log. Where on the horizontal axis did they lie?
     solution:
       ".": [loss]
       diagnosis: [cause]
   "8.3":
     title: The curve that stops
-    hint: Log loss at each of the steps 1 to 100.
     checks:
       - scalar: loss
         finite: true
         says: the loss is never NaN
-        hint: >-
-          Look at the images of the step where it stops, with tf.math.is_nan. tf.where can replace
-          what you find.
+        mistakes:
+          - when: {scalar: loss, finite: false, at: {59: {above: 0}}}
+            hint: >-
+              Look at the images of the step where it stops, with tf.math.is_nan. tf.where can
+              replace what you find.
       - scalar: loss
         points: 100
-        says: loss has 100 points
-        hint: Do not skip the bad batch, and do not stop early. Repair the batch, and train on it.
+        first_step: 1
+        step_gap: 1
+        says: loss has one point at each of the steps 1 to 100
+        mistakes:
+          - when: {scalar: loss, points: 99, first_step: 1, last_step: 100}
+            hint: One step has no point. Repair the bad batch, and train on it.
       - scalar: loss
         last: {above: 0, below: 0.7}
         trend: falls
         turns: {at_least: 10}
         says: the loss falls, and ends below 0.7
-        hint: Keep the learning rate as it was.
       - *healthy
       - *chosen
       - run: diagnosis
         text: cause
         last: missing-value
         says: it is the right cause
-        hint: >-
-          Your repair works, but the cause is another one. Did the loss grow before it stopped, or
-          did it stop with no warning?
+        hint: In run c, did the loss grow before it stopped, or did it stop with no warning?
     solution:
       ".": [loss]
       diagnosis: [cause]
   "8.4":
     title: The model that will not learn
-    hint: Log loss at each of the steps 1 to 100.
     checks:
       - scalar: loss
         points: 100
         says: loss has 100 points
-        hint: Train for all 100 steps.
       - scalar: loss
         last: {above: 0, below: 0.7}
         trend: falls
         turns: {at_least: 10}
         says: the loss falls, and ends below 0.7
-        hint: After the shuffle, does the first label still belong to the first image?
+        mistakes:
+          - when: {scalar: loss, min: {above: 2}}
+            hint: >-
+              The loss stays at that of a guess. After the shuffle, does the first label still
+              belong to the first image?
       - *healthy
       - *chosen
       - run: diagnosis
         text: cause
         last: mixed-labels
         says: it is the right cause
-        hint: >-
-          Your repair works, but the cause is another one. The same model now learns at the same
-          rate. What did you change?
+        hint: The model of run d can learn at the rate that it had. What kept it from learning?
     solution:
       ".": [loss]
       diagnosis: [cause]
   "8.5":
     title: The run with nothing in it
-    hint: &default A summary goes to the default writer. Is there one?
     checks:
       - scalar: loss
         points: 100
-        says: loss has 100 points
-        hint: *default
+        steps: 100
+        says: loss has 100 points, each at a step of its own
+        mistakes:
+          - when: {runs: ., count: 0}
+            hint: A summary goes to the default writer. Is there one for this folder?
       - *learns
       - *chosen
       - run: diagnosis
         text: cause
         last: default-writer
         says: it is the right cause
-        hint: >-
-          Your repair works, but the cause is another one. The old code did close its writer. Did
-          that writer ever receive a summary?
+        hint: The code of run e did close its writer. Did that writer ever receive a summary?
     solution:
       ".": [loss]
       diagnosis: [cause]
   "8.6":
     title: Two curves in one
-    hint: Give each writer a folder of its own.
     checks:
       - runs: [train, test]
-        hint: TensorBoard tells runs apart by their folders. Give each writer its own.
+        says: there are the runs train and test
+        hint: TensorBoard tells runs apart by their folders.
       - run: train
         scalar: accuracy
-        points: 100
+        points: {at_least: 10}
         last: {above: 0.95, at_most: 1}
-        values: {at_least: 3}
-        says: train holds the accuracy on the training digits, at every step
-        hint: The run train gets the accuracy on the training digits, at every step.
+        values: {at_least: 2}
+        says: the run train has the tag accuracy, and ends above 95%
       - run: test
         scalar: accuracy
-        points: 10
+        points: {at_least: 10}
         last: {above: 0.5, below: 0.8}
         values: {at_least: 2}
-        says: test holds the accuracy on the test digits, at every tenth step
-        hint: Keep the tag accuracy in both runs, so that they share a chart.
+        says: the run test has the tag accuracy, and ends between 50% and 80%
+        mistakes:
+          - when: [{run: test, scalar: accuracy, tags: 0}, {run: test, scalar: "*"}]
+            hint: Two runs share a chart only if they use the same tag.
       - *healthy
       - *chosen
       - run: diagnosis
         text: cause
         last: two-writers
         says: it is the right cause
-        hint: >-
-          Your repair works, but the cause is another one. There was only one training. How many
-          writers were open during it?
+        hint: In run f, there was only one training. How many writers were open during it?
     solution:
       diagnosis: [cause]
       test: [accuracy]
       train: [accuracy]
   "8.7":
     title: Too good to be true
-    hint: &tenth Log test_accuracy at every tenth step.
     checks:
       - scalar: test_accuracy
-        points: 10
+        points: {at_least: 10}
         step_gap: 10
-        says: test_accuracy is logged at every tenth step
-        hint: *tenth
+        last_step: 100
+        says: test_accuracy is logged at every tenth step, up to step 100
       - scalar: test_accuracy
-        last: {below: 0.999}
-        says: test_accuracy is no longer 100%
-        hint: Which digits is the accuracy measured on? Use digits that the model has not seen.
-      - scalar: test_accuracy
-        last: {above: 0.5, below: 0.75}
+        last: {above: 0.55, below: 0.75}
         values: {at_least: 2}
-        says: test_accuracy is what 100 training digits can achieve on unseen ones
-        hint: Train on the same 100 digits as before, and use the test digits only for measuring.
+        says: it ends between 55% and 75%, as it does on unseen digits after training on those 100
+        hint: Train on the same 100 digits as before, and use other digits only for measuring.
+        mistakes:
+          - when: {scalar: test_accuracy, last: 1}
+            hint: Which digits is the accuracy measured on? Use digits that the model has not seen.
       - *healthy
       - *chosen
       - run: diagnosis
         text: cause
         last: seen-data
         says: it is the right cause
-        hint: >-
-          Your repair works, but the cause is another one. The training did not change. What was
-          wrong with the measurement?
+        hint: In run g, the training was sound. What was wrong with the measurement?
     solution:
       ".": [test_accuracy]
       diagnosis: [cause]

@@ -3,25 +3,25 @@ title: Your own model
 exercises:
   "9.1":
     title: Cure another illness
-    hint: Run the exercise's cell first. It writes the log.
     checks:
       - run: validation
         scalar: accuracy
         points: {at_most: 6}
         says: training takes at most six epochs
-        hint: Keep the six epochs, and change a setting of the model.
       - inspect: healthy
-        # A low rate gets the next hint.
-        allow: [rate-too-low, not-learning, at-chance, constant-metric, frozen-weights]
-        says: inspect_log() finds no illness inside the layers
-        hint: Read the first finding of inspect_log. Its fix names the setting that you must change.
+        says: inspect_log() finds no error or warning
+        hint: Run inspect_log on the exercise's folder, and fix what it finds.
+        mistakes:
+          - when: {inspect: [rate-too-high]}
+            hint: The learning rate is too high. Try a tenth of it.
+          - when: &slow {inspect: [rate-too-low]}
+            hint: &faster The learning rate is too low for six epochs. Try ten times as much.
       - run: validation
         scalar: accuracy
-        last: {at_least: 0.9, below: 0.995}
-        says: the validation accuracy reaches 90%
-        hint: >-
-          No units die now, but the model does not learn well enough. Try a learning rate nearer
-          to that of the healthy run.
+        last: {at_least: 0.85, below: 0.995}
+        says: the validation accuracy reaches 85%
+        mistakes:
+          - {when: *slow, hint: *faster}
       - run: train
         scalar: loss
         ratio: {above: 0, below: 0.9}
@@ -78,7 +78,6 @@ exercises:
       validation: [accuracy, loss]
   "9.2":
     title: Make a port the same
-    hint: Run the exercise's cell first. It writes the log.
     checks:
       - run: original/train
         scalar: loss
@@ -86,21 +85,24 @@ exercises:
         ratio: {above: 0.1, below: 0.7}
         says: the original learns as before
         hint: Fix the port, and leave new_model() and train() as they were.
-      - run: port/train
+      - run: original/train
         graph:
           ops: {MaxPool: 1}
-        says: the port's layer pool is the same as the original's
-        hint: Compare the two layers named pool. What does each keep of a square of four values?
+        says: the original still has max pooling
+        hint: Fix the port, and leave new_model() and train() as they were.
       - same: [original, port]
-        level: tags
+        tags: graph
         graph: true
         says: the two graphs compute the same
         hint: >-
           The validator names the first layer that differs. Compare that layer's arguments with
           those in section 1, also the arguments that section 1 leaves out.
+        mistakes:
+          - when: {run: port/train, graph: {ops: {AvgPool: 1}}}
+            hint: Compare the two layers named pool. What does each keep of a square of four values?
       - same: [original, port]
-        says: the two logs have the same values
-        hint: The layers agree. Now compare the seed, the loss and the optimizer.
+        says: the two logs have the same tags and values
+        hint: The validator names what differs, in the names, the seed, the loss or the optimizer.
     solution:
       original/train: *train_9_1
       original/validation: [accuracy, loss]
@@ -108,30 +110,36 @@ exercises:
       port/validation: [accuracy, loss]
   "9.3":
     title: Change the demo
-    hint: Run the exercise's cell first. It writes the log.
     checks:
       - run: train
         graph:
-          nodes: {"extra/*": }
+          nodes: {"*extra*/*": }
         says: the graph has a box extra
-        hint: >-
-          In mnist_model, make the layer with nn_layer, name it extra, and call it in forward. Save
-          the file before you run the cell.
+        hint: A layer gets its box when forward calls it. Save the file before you run the cell.
       - run: train
         graph:
-          edges: [["layer1/*", "extra/*"], ["extra/Relu*", "dropout/*"]]
-        says: extra is a ReLU layer between layer1 and the dropout
-        hint: Give extra the output of layer1, and give its own output to the dropout. Use ReLU.
+          feeding: "dropout/*"
+          edges: [["*layer1/*", "*extra*/*"]]
+        says: extra lies between layer1 and the dropout
       - run: train
-        scalar: extra/biases/summaries/mean
-        values: {at_least: 5}
-        says: training changes the weights of extra
-        hint: Only the layers that are named in as_module are trained. See the end of mnist_model.
+        graph:
+          feeding: "dropout/*"
+          ops: {Relu: 2}
+        says: layer1 and extra each have a ReLU
+      - run: train
+        histogram: layer2/weights/summaries/histogram
+        count: 1000
+        says: extra has 100 units, so layer2 still has 100 x 10 weights
+      # The optimizer has one such op for each variable. layer1 and layer2 have four together.
+      - run: train
+        graph:
+          ops: {ResourceApplyAdam: {at_least: 5}}
+        says: the optimizer changes three layers
       - run: test
         scalar: accuracy/accuracy
-        last: {at_least: 0.6, below: 0.995}
+        last: {at_least: 0.4, below: 0.995}
         change: {above: 0}
-        says: the test accuracy rises to 60% or more
+        says: the test accuracy rises to 40% or more
         hint: Change only the network, and keep the flags as they were.
     solution:
       test: &test_9_3

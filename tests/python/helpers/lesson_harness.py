@@ -42,7 +42,7 @@ class Answer(NamedTuple):
 
 
 def answers(lesson, language):
-    """Other answers than the solution, which notebooks/answers/ gives as small edits of it.
+    """Other answers than the solution, which notebooks/answers/ gives as edits, or whole.
 
     From lesson 3 on, each trains a network. So a mistake of both languages is tried in Python.
     """
@@ -51,13 +51,19 @@ def answers(lesson, language):
     listed = yaml.safe_load(file.read_text("utf-8"))
     for solution in solutions(lesson, language):
         for entry in listed[solution.exercise]:
-            code = solution.code
-            for old, new in entry.get(language, {}).items():
-                assert old in code, f"{solution.exercise} has no {old!r} in {language}"
-                code = code.replace(old, new)
+            code = _edited(solution.code, entry.get(language, {}))
             if language in entry and not (skips_shared and "wrong" in entry and "python" in entry):
                 name = entry.get("wrong") or entry["right"]
                 yield Answer(solution.exercise, name, "right" in entry, code)
+
+
+def _edited(code, edits):
+    if isinstance(edits, str):
+        return edits
+    for old, new in edits.items():
+        assert old in code, f"There is no {old!r} in:\n{code}"
+        code = code.replace(old, new)
+    return code
 
 
 def solutions(lesson, language):

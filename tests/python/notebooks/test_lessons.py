@@ -67,7 +67,7 @@ def assert_no_right_answer_is_flagged(lesson, tried):
 
 
 def hints_for(tried):
-    """Judges each answer, and gives the hint for each mistake of each exercise."""
+    """Judges each answer. For each mistake, gives the check that fails first, and the hint."""
     hints = {}
     for answer, log in tried:
         result = tutor.check_exercise(answer.exercise, log)
@@ -75,12 +75,19 @@ def hints_for(tried):
         lines = str(result).replace(str(log), "").splitlines()
         assert len(lines) <= 12 and max(map(len, lines)) <= 240, f"Too long:\n{result}"
         if not result.passed:
-            given = hints.setdefault(answer.exercise, {}).setdefault(answer.name, result.hint)
-            assert result.hint == given, f"{answer.exercise}: the languages get different hints"
-    for exercise, by_mistake in hints.items():
-        own = [hint for name, hint in by_mistake.items() if name != "starter"]
-        assert all(own) and len(set(own)) == len(own), f"{exercise} repeats a hint: {by_mistake}"
+            failed = next(check for check in result.checks if not check.passed)
+            assert result.problem or failed.found, f"It does not say what it found:\n{result}"
+            told = {"wanted": failed.check, "hint": result.hint}
+            given = hints.setdefault(answer.exercise, {}).setdefault(answer.name, told)
+            assert told == given, f"{answer.exercise}: the languages get different hints"
     return hints
+
+
+def assert_every_known_mistake_was_made(lesson, hints):
+    """So the signs of each were seen in a real log."""
+    for name, exercise in load_rubric(lesson.number, None).exercises.items():
+        known = {mistake.hint for check in exercise.checks for mistake in check.mistakes}
+        assert known <= {told["hint"] for told in hints[name].values()}, name
 
 
 def assert_constants_fail(lesson, logs, folder):
@@ -95,6 +102,7 @@ def test_lesson(path, tmp_path, snapshot):
     tried = [run_every_answer(lesson, language, tmp_path / language) for language in LANGUAGES]
     tried = [answer for by_language in tried for answer in by_language]
     hints = hints_for(tried)
+    assert_every_known_mistake_was_made(lesson, hints)
     assert_solutions_are_recorded(lesson, tmp_path)
     assert_no_right_answer_is_flagged(lesson, tried)
     assert_twin_logs(lesson, tmp_path)

@@ -12,6 +12,8 @@ import tutor
 from demos import ROOT
 from event_files import graph, histogram, hparams, scalar, scalars, text, write_events
 from lesson_forgery import constant_copies
+from tutor.classroom.lessons.source import lesson_paths
+from tutor.classroom.rubric.reading import load_rubric
 
 HAND_INS = ROOT / "tests/released/6e257af/lesson_hand_ins"
 CAUSES = {
@@ -23,6 +25,13 @@ CAUSES = {
     "8.6": "two-writers",
     "8.7": "seen-data",
 }
+
+
+@pytest.mark.parametrize("lesson", range(1, len(lesson_paths()) + 1))
+def test_every_check_says_what_it_wants_in_words_that_can_be_translated(lesson):
+    for exercise in load_rubric(lesson, None).exercises.values():
+        assert all(check.says for check in exercise.checks), exercise.name
+        assert not exercise.hint, "It would show for every check that has no hint, fitting or not."
 
 
 def stored(lesson, folder):

@@ -139,6 +139,7 @@ HISTOGRAM = ANY_KIND | {
 }
 IMAGE = ANY_KIND | {
     "count": Measure(later("the number of images"), lambda s: len(media.decoded(s))),
+    "values": Measure(later("the number of different images"), media.different_images),
     "width": Measure(later("the width"), lambda s: media.picture_of(s).width),
     "height": Measure(later("the height"), lambda s: media.picture_of(s).height),
     "channels": Measure(

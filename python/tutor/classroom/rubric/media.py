@@ -27,6 +27,10 @@ def moments_of(series: Series, index: int) -> tuple[float, float]:
         return math.nan, math.nan
 
 
+def different_images(series: Series) -> int:
+    return len({image.encoded for images in series.values() for image in images or []})
+
+
 def picture_of(series: Series) -> Any:
     from tutor.logs import media  # it loads NumPy
 

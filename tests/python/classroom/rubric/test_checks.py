@@ -5,6 +5,8 @@ import math
 import wave
 
 import pytest
+from tensorboard.compat.proto.event_pb2 import Event
+from tensorboard.compat.proto.graph_pb2 import GraphDef
 
 import event_files as ev
 from tutor.classroom.rubric.check import Work
@@ -73,6 +75,14 @@ def result(work, check):
 # What to look at, a demand that the log meets, one that it does not, and what is then found.
 LOSS = "run: train, scalar: loss"
 CASES = [
+    ("", "image: digit, values: 1", "image: digit, values: 2", "different images is 1"),
+    (
+        "",
+        "graph: {feeding: sum/deep/c, ops: {Mul: 1, Const: 1}}",
+        "graph: {feeding: sum/b, ops: {Mul: 1}}",
+        "the number of Mul ops is 0",
+    ),
+    ("", "graph: {feeding: in/a}", "graph: {feeding: out}", "it lacks the node out"),
     ("", "runs: [train, test]", "runs: [train, eval]", "the runs are: hp/a"),
     ("runs: 'hp/*'", "count: 3", "count: {at_least: 4}", "the runs are"),
     ("", "run: train, tag: w", "run: test, tag: w", "there is no tag w"),
@@ -178,3 +188,23 @@ def test_unreadable_media_fail_without_an_error(tmp_path):
         ]
         assert not check.passed
         assert "readable" in check.found
+
+
+def test_constants_are_those_that_feed_the_node(tmp_path):
+    def constant(name, **tensor):
+        return {"name": name, "op": "Const", "attr": {"value": {"tensor": tensor}}}
+
+    nodes = [
+        constant("a", dtype="DT_FLOAT", float_val=[0.1]),
+        constant("b", dtype="DT_INT32", int_val=[28, 2], tensor_shape={"dim": [{"size": 2}]}),
+        constant("words", dtype="DT_STRING", string_val=[b"x"]),
+        constant("huge", dtype="DT_INT32", int_val=[9], tensor_shape={"dim": [{"size": 10**12}]}),
+        constant("unused", dtype="DT_FLOAT", float_val=[7]),
+        {"name": "out", "op": "AddN", "input": ["a", "b", "words", "huge"]},
+    ]
+    ev.write_events(tmp_path, Event(graph_def=GraphDef(node=nodes).SerializeToString()))
+    work = Work(tmp_path, load_log(tmp_path))
+    assert result(work, "graph: {constants: [0.1, 7]}").passed
+    assert result(work, "graph: {feeding: out, constants: [28, 2]}").passed
+    (check,) = result(work, "graph: {feeding: out, constants: [2, 7]}").checks
+    assert check.found == "the constants are: 0.1, 2, 28"

@@ -21,6 +21,19 @@
   - wrong: loss is inside neuron
     python: {'name_scope("loss")': 'name_scope("neuron/loss")'}
 "1.3":
+  - right: the op is renamed, and all lies in a scope
+    python: |
+      def vouchers():
+          with tf.name_scope("trip"):
+              everyone = tf.add(28.0, 2.0, name="everyone")
+              return tf.math.floordiv(everyone, 4.0, name="cars") * 10.0
+
+      with tutor.attempt("1.3"):
+          log_calculation(vouchers, "logs/1.3")
+  - right: the remainder is taken away before a true division
+    python: {'tf.math.floordiv(people, 4.0, name="full_cars")': (people - people % 4) / 4}
+  - wrong: the half car is taken away by hand
+    python: {'tf.math.floordiv(people, 4.0, name="full_cars")': people / 4 - 0.5}
   - wrong: the teachers are still left out
     python: {floordiv(people: floordiv(students}
   - wrong: the division is still a true one

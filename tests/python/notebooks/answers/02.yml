@@ -1,4 +1,8 @@
 "2.1":
+  - wrong: the last year is left out
+    python: {range(31): range(30)}
+  - wrong: the folder is mistyped
+    python: {"logs/2.1/{name}": "logs/21/{name}"}
   - wrong: there is still one folder
     python: {"logs/2.1/{name}": logs/2.1}
   - wrong: the name is still in the tag
@@ -14,6 +18,8 @@
   - wrong: the noise is multiplied by the variance
     r: {(2 / step): (2 / step)^2}
 "2.3":
+  - wrong: the picture is inverted
+    python: {"tf.reshape(pixels, [1, 8, 16, 1]) / 255": "1 - tf.reshape(pixels, [1, 8, 16, 1]) / 255"}
   - wrong: the tag is another one
     python: {'"fade"': '"picture"'}
   - wrong: height and width are swapped

@@ -8,6 +8,8 @@
   - wrong: the weights are summarised
     python: {"(gradients[": "(tape.watched_variables()["}
 "3.2":
+  - wrong: training stops after 25 steps
+    python: {steps=100: steps=25}
   - wrong: the rate is too low
     python: {"0.01": "0.002"}
   - wrong: the rate is still too high
@@ -20,6 +22,8 @@
   - wrong: there are more examples
     python: {examples=200: examples=2000, steps=75: steps=25}
 "3.4":
+  - wrong: training stops after 25 steps
+    python: {steps=75: steps=25}
   - wrong: layer 2 has no ReLU
     python: {'"layer2", tf.nn.relu': '"layer2", tf.identity', steps=75: steps=1}
   - wrong: layer 3 has a softmax

@@ -12,6 +12,8 @@
     python: {"28, 1])": '28, 1], order="F")'}
     r: {array_reshape: array}
 "4.3":
+  - wrong: the mean still runs over all terms
+    python: {"tf.reduce_sum(products, axis=1)": products}
   - wrong: the batches are still one step ahead
     python: {100 * (step - 1): 100 * step}
   - wrong: the sum runs along the wrong axis
