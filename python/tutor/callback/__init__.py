@@ -29,6 +29,7 @@ from tutor.callback.record import Record
 from tutor.callback.runs import Runs
 from tutor.checks.diagnose.network import certain_mistakes
 from tutor.errors import TutorError
+from tutor.locales import shown
 from tutor.logs import set_up
 from tutor.summaries import variable_summaries
 from tutor.text import printable
@@ -135,7 +136,7 @@ class SummariesCallback(keras.callbacks.Callback):
             tf.summary.text(set_up.TAG, self.record.set_up.as_text(), description=description)
         self.runs.flush()
         for mistake in mistakes:
-            self._say(printable(f"{mistake.code}: {mistake.message} {mistake.fix}"))
+            self._say(printable(f"{mistake.code}: {shown(mistake.message)} {shown(mistake.fix)}"))
 
     @contextmanager
     def _saying_what_fails(self, consequence: str) -> Iterator[None]:

@@ -5,6 +5,7 @@ from typing import Annotated, Self
 
 from pydantic import model_validator
 
+from tutor import locales
 from tutor.checks.diagnose import diagnose
 from tutor.checks.diagnose.findings import CODES, Finding
 from tutor.classroom.rubric.check import Check, MissingError, Work, runs_in
@@ -114,8 +115,9 @@ class InspectCheck(CheckInRuns):
             for f in findings:
                 if f.severity != "note" and not _codes(f) <= set(self.allow):
                     where = ", ".join(name for name in (f.run, f.tag) if name not in (None, "."))
-                    first_sentence = f.message.split(". ")[0].rstrip(".")
-                    yield f"{f.code}{f' in {where}' if where else ''} ({first_sentence})"
+                    first_sentence = locales.shown(f.message).split(". ")[0].rstrip(".")
+                    code = say("{code} in {place}", code=f.code, place=where) if where else f.code
+                    yield f"{code} ({first_sentence})"
         elif set(self._wanted).difference(*map(_codes, findings)):
             codes = dict.fromkeys(f.code for f in findings)
             yield say("the findings are: {names}", names=listing(codes))

@@ -82,7 +82,7 @@ CASES = [
         "graph: {feeding: sum/b, ops: {Mul: 1}}",
         "the number of Mul ops is 0",
     ),
-    ("", "graph: {feeding: in/a}", "graph: {feeding: out}", "it lacks the node out"),
+    ("run: train", "graph: {feeding: in/a}", "graph: {feeding: out}", "it lacks the node out"),
     ("", "runs: [train, test]", "runs: [train, eval]", "the runs are: hp/a"),
     ("runs: 'hp/*'", "count: 3", "count: {at_least: 4}", "the runs are"),
     ("", "run: train, tag: w", "run: test, tag: w", "there is no tag w"),
