@@ -2,12 +2,18 @@
 
 from pathlib import Path
 
+from tutor.classroom.lessons.translation import LOCALES
+
 HERE = Path(__file__).parent
 ROOT = HERE.parent.parent
+ALL_LOCALES = {"en": "English"} | LOCALES
 LABELS = {  # the site's own words, which the catalogues translate
     "lessons": "Lessons",
     "start": "Start here",
     "download": "Download this lesson",
     "yours": "Your turn. Complete this code in your own notebook.",
-    "picture": "TensorBoard on this lesson's log",
+    "get": "If you have no copy of tutor yet, download or clone it from this address:",
+    "programming": "Programming language",
+    "human": "Language of the text",
+    "close": "Close the picture",
 }

@@ -2,10 +2,11 @@
 project:
   type: website
   render: ["index.md", "*/*.md"]
-  resources: ["*/_python/*", "*/_r/*"]
+  resources: ["*/_python/*", "*/_r/*", site.js]
 website:
   title: tutor
   page-navigation: true
+  back-to-top-navigation: true
   bread-crumbs: false
   search: {type: overlay}
   navbar:
@@ -21,7 +22,9 @@ format:
     from: markdown-tex_math_dollars-citations-smart-fancy_lists+lists_without_preceding_blankline+gfm_auto_identifiers
     html-math-method: plain
     toc: true
+    toc-location: right-body # site.css shows the one that the screen has room for
+    lightbox: false # pictures.js does this
     css: site.css
-    include-in-header: switch.html
+    include-in-header: {text: '<script src="/site.js"></script>'}
     html-table-processing: none
     grid: {body-width: 900px}
