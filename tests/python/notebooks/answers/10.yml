@@ -13,6 +13,14 @@
     python: {"validation[": "test["}
   - wrong: the mean comes from the validation set
     python: {'train["bill_dep"].mean()': 'validation["bill_dep"].mean()'}
+  - wrong: only the linear model is measured on the training set
+    python: {'validation[lengths]) @ slopes, validation[': 'train[lengths]) @ slopes, train['}
+  - wrong: only the linear model is measured on the test set
+    python: {'validation[lengths]) @ slopes, validation[': 'test[lengths]) @ slopes, test['}
+  - wrong: the linear model's errors are squared
+    python:
+      "mae(with_ones(validation[lengths]) @ slopes, ": "np.mean((with_ones(validation[lengths]) @ slopes - "
+      'slopes - validation["bill_dep"])': 'slopes - validation["bill_dep"]) ** 2)'
   - wrong: the linear model is fitted on the validation set
     r: {"data = train": "data = validation"}
   - wrong: the linear model is fitted on all the rows
