@@ -5,18 +5,21 @@ exercises:
     title: Name your ops
     checks:
       - graph:
-          ops: {Sub: {at_least: 1}, Mul: {at_least: 1}}
-        says: the graph has a subtraction and a multiplication
-        mistakes:
-          - when: {scalar: result, last: 40}
-            hint: >-
-              The result is right, but an op is missing. Arithmetic on plain numbers, such as 7 - 3,
-              is done before TensorFlow sees it. Use TensorFlow's functions.
-      - graph:
-          nodes: {"*sum": {one_of: [Add, AddV2, AddN, Sum]}, "*difference": Sub, "*product": Mul}
+          nodes:
+            "*sum": {one_of: [Add, AddV2, AddN, Sum]}
+            "*difference": {one_of: [Sub, Add, AddV2, AddN, Sum]}
+            "*product": {one_of: [Mul, Prod]}
           without: ["*[!/]sum", "*[!/]difference", "*[!/]product"]
-        says: the ops are named sum, difference and product
-        hint: TensorFlow's functions take the argument name. Operators such as * and - cannot.
+        says: there are ops named sum, difference and product, which do what their names say
+        mistakes:
+          - when: {graph: {ops: {Sub: 0}, constants: 4}}
+            hint: >-
+              Arithmetic on plain numbers, such as 7 - 3, is done before TensorFlow sees it, and
+              leaves no op in the graph. Use TensorFlow's functions.
+          - when: {either: [{graph: {nodes: {"[Mm]ul": Mul}}}, {graph: {nodes: {"[Ss]ub": Sub}}}]}
+            hint: >-
+              One op has no name of yours. TensorFlow's functions take the argument name, but
+              operators such as * and - cannot.
       - graph:
           edges: [["*sum", "*product"], ["*difference", "*product"]]
         says: sum and difference both go into product
@@ -56,6 +59,9 @@ exercises:
         mistakes:
           - when: {graph: {scopes: neuron/loss}}
             hint: The scope loss lies inside neuron. Close neuron before you open loss.
+      - graph:
+          edges: [[neuron/linear/sum, neuron/relu], [neuron/relu, loss/error]]
+        says: sum still goes into relu, and relu into error
       - scalar: result
         last: 9
         says: the result is still 9

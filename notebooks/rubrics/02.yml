@@ -62,6 +62,9 @@ exercises:
         stddev: {about: 0.2, within: 0.03}
         says: its standard deviation falls from 2 to 0.2
         hint: To give the noise the standard deviation s, multiply it by s.
+      - histogram: values
+        max: {above: 5.46}
+        says: a few numbers lie over 2.3 standard deviations above the mean, as normal numbers do
     solution:
       ".": [values]
   "2.3":
@@ -101,7 +104,9 @@ exercises:
       - hparams: {learning_rate: }
         distinct: {at_least: 4}
         says: there are runs with four or more different learning rates
-        hint: Each learning rate needs a folder of its own.
+        mistakes:
+          - when: {runs: "*", count: 1}
+            hint: There is only one run. Each learning rate needs a folder of its own.
       - scalar: loss
         first: 9
         at: {3: {below: 0.000001}}

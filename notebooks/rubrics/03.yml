@@ -67,7 +67,7 @@ exercises:
         last: {above: 0.1}
         values: {at_least: 3}
         says: the curve starts between 2 and 3, and falls as that of a new network does
-        hint: &real Call train() on a new network, and let it write the log.
+        hint: Call train() on a new network, and let it write the log.
     solution:
       train: &train_3_2
         [accuracy, cross_entropy, layer1/Wx_plus_b/pre_activations, layer1/activations,
@@ -102,7 +102,7 @@ exercises:
         hint: Change only steps. The other settings stay as they were.
       - run: validation
         scalar: cross_entropy
-        last: {at_most: {of: min, plus: 0.005}, below: 0.9}
+        last: {at_most: {of: min, plus: 0.005}, above: 0.7, below: 0.9}
         last_step: {at_least: 75}
         says: the log ends where the validation cross entropy is lowest
         mistakes:
@@ -110,13 +110,12 @@ exercises:
             hint: You stop too early. Train for 200 steps again, and find the lowest point.
           - when: {run: validation, scalar: cross_entropy, last: {above: {of: min, plus: 0.005}}}
             hint: You stop too late. Look at the validation run's cross_entropy with smoothing at 0.
-      - run: validation
+      - run: train
         scalar: cross_entropy
-        first: {above: 2, below: 3}
-        at: {25: {above: 0.9, below: 1.4}}
-        last: {above: 0.7}
-        says: the curve is that of a new network that learns from 200 images
-        hint: *real
+        first: {about: 2.3403, within: 0.003}
+        last: {below: 0.1}
+        says: the training loss starts at 2.34, as that of network() does, and falls below 0.1
+        hint: Change only steps. The other settings stay as they were.
     solution:
       train: *train_3_2
       validation: *validation_3_2

@@ -46,6 +46,11 @@ exercises:
         turns: {at_least: 4}
         says: the original's loss is unchanged
         hint: Fix the port, and leave the functions of section 3 as they were.
+      - run: original
+        image: input
+        pixels: {"12,18": {above: 0.9}, "18,12": 0}
+        says: the original's last digit is unchanged
+        hint: Fix the port, and leave the functions of section 3 as they were.
       - same: [original, port]
         level: tags
         says: port has the same tags as original

@@ -29,12 +29,14 @@ exercises:
             hint: The training curve counts batches, so the test curve must count batches too.
       - run: test
         scalar: loss
-        last: {not: {run: train, of: last}, above: 0.3, below: 0.8}
+        last: {not: {run: train, of: last}, above: 0.35, below: 0.8}
         ratio: {below: 0.95}
         says: the test run's loss falls as that on the test digits does
         mistakes:
           - when: {run: test, scalar: loss, last: {run: train, of: last}}
             hint: Log test_loss. The variable loss belongs to the last training batch.
+          - when: {run: test, scalar: loss, last: {about: 0.3043, within: 0.002}}
+            hint: That is the loss on the training digits. Measure on other digits.
     solution:
       test: [loss]
       train: [loss]
@@ -54,15 +56,20 @@ exercises:
         values: 3
         says: the run validation has epoch_loss for three epochs
         hint: Keras writes that run in the epochs in which fit() measures validation data.
+      - run: validation
+        scalar: epoch_loss
+        last: {not: {about: 0.3043, within: 0.002}}
+        says: it is not the loss on the training digits
+        hint: Validation data are digits that the model does not train on.
       - run: train
         histogram: "*kernel*"
         steps: 3
         says: there are histograms of the weights at every epoch
         hint: Keras's callback writes histograms every histogram_freq epochs.
       - either:
-          - {run: train, scalar: batch_loss, points: 15, step_gap: 10, values: {at_least: 10}}
+          - {run: train, scalar: batch_loss, step_gap: 10, values: {at_least: 10}}
           # Keras 3.13 logs every batch, whatever the number is.
-          - {run: train, scalar: batch_loss, points: 150, step_gap: 1, values: {at_least: 10}}
+          - {run: train, scalar: batch_loss, points: {at_least: 100}, step_gap: 1, values: {at_least: 10}}
         says: batch_loss is logged at every tenth batch
         hint: Keras's callback writes batch_loss every update_freq batches.
     solution:

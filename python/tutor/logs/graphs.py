@@ -1,9 +1,7 @@
 """Graphs in each of their stored forms, as plain nodes and name scopes."""
 
 import json
-import math
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -14,7 +12,6 @@ from tutor.logs.series import Series
 
 PROFILE_PLUGIN = "graph_tagged_run_metadata"  # timings, with no graph for TensorBoard to draw
 GRAPH_PLUGINS = ("graph_keras_model", "graph_run_metadata", "graph_run_metadata_graph")
-SMALL_CONSTANT = 100  # numbers; a larger one is data, and was not typed
 _FORMS = {
     "graphs": "graph_def",
     "meta_graph": "meta_graph",
@@ -81,32 +78,15 @@ def node_timings(series: Series) -> dict[str, int]:
     return {s.node_name: s.all_end_rel_micros for device in devices for s in device.node_stats}
 
 
-def constants_in(graph: Graph, names: set[str]) -> Iterator[float]:
-    """The numbers in the small constants among the nodes with these names."""
-    from tutor.logs.tensors import to_array  # it loads NumPy
-
-    if graph.form == "keras" or not graph.readable:
-        return
-    for graph_def in graph_defs(graph.form, graph.data):
-        for node in graph_def.node:
-            tensor = node.attr["value"].tensor if node.op == "Const" else None
-            if tensor is not None and node.name in names and _size(tensor) <= SMALL_CONSTANT:
-                with suppress(ValueError, TypeError):  # it is unreadable, or holds no numbers
-                    yield from to_array(tensor).astype(float).ravel().tolist()
-
-
-def _size(tensor: Any) -> int:
-    return math.prod(dim.size for dim in tensor.tensor_shape.dim)
-
-
 def _nodes(form: str, data: bytes) -> list[Node]:
     if form == "keras":
         return _keras_nodes(json.loads(data), "")
-    return [
-        Node(node.name, node.op, tuple(name.lstrip("^").partition(":")[0] for name in node.input))
-        for graph_def in graph_defs(form, data)
-        for node in graph_def.node
-    ]
+    return [as_node(node) for graph_def in graph_defs(form, data) for node in graph_def.node]
+
+
+def as_node(node: Any) -> Node:
+    inputs = (name.lstrip("^").partition(":")[0] for name in node.input)
+    return Node(node.name, node.op, tuple(inputs))
 
 
 def graph_defs(form: str, data: bytes) -> list[Any]:

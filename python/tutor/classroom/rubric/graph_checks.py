@@ -1,17 +1,16 @@
 """Checks on a run's graph."""
 
 import difflib
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
 from tutor.classroom.rubric.check import MissingError
 from tutor.classroom.rubric.conditions import Anything, Constant, OnNumber, OnValue, Origin, shown
+from tutor.classroom.rubric.graph_parts import constants_of, nodes_of, upstream
 from tutor.classroom.rubric.runs import CheckOfEachRun
 from tutor.classroom.rubric.schema import MayBeEmpty, Model, Number, Pair, Several, Text
 from tutor.locales import say
 from tutor.logs import Graph, Log, Run
-from tutor.logs.graphs import constants_in
 from tutor.patterns import matching
 from tutor.text import listing
 
@@ -94,8 +93,9 @@ class GraphDemands(Model):
         for source, target in self.edges:
             if absent := [end for end in (source, target) if not matching(end, names)]:
                 yield _lacks(graph, absent[0])
-            elif not matching(source, _upstream(graph, matching(target, names))):
-                yield say("{source} does not feed {target}", source=source, target=target)
+            elif not matching(source, upstream(graph.nodes, matching(target, names))):
+                first, second = (_named(graph, end) for end in (source, target))
+                yield say("{source} does not feed {target}", source=first, target=second)
 
     def _forbidden_names(self, graph: Graph) -> Iterator[str]:
         names = sorted(graph.scopes | {node.name for node in graph.nodes})
@@ -103,9 +103,8 @@ class GraphDemands(Model):
             yield say("it has {names}", names=listing(dict.fromkeys(found), 4))
 
     def _missing_constants(self, graph: Graph, origin: Origin) -> Iterator[str]:
-        names = {node.name for node in graph.nodes}
-        whole = origin.run.graphs if origin.run and self.constants else []
-        found = sorted({n for each in whole for n in constants_in(each, names)})
+        assert origin.run is not None
+        found = sorted(set(constants_of(origin.run, {node.name for node in graph.nodes})))
         if not all(any(Constant(wanted).evaluate(found, origin)) for wanted in self.constants):
             yield say("the constants are: {names}", names=listing(map(shown, found)))
 
@@ -119,7 +118,7 @@ class GraphCheck(CheckOfEachRun):
         return f"graph: {says}" if says else "there is a graph"
 
     def _faults_of_run(self, run: Run, log: Log) -> list[str]:
-        nodes = [node for graph in run.graphs for node in graph.nodes]
+        nodes = nodes_of(run)
         if not nodes:
             raise MissingError(say("there is no graph"))
         return self.graph.evaluate(Graph("graph_def", "", 0, nodes), Origin(log, run))
@@ -138,6 +137,12 @@ def _instead(missing: str, scopes: set[str]) -> str:
     return say("the nearest scopes are: {names}", names=listing(sorted(likely)))
 
 
+def _named(graph: Graph, pattern: str) -> str:
+    """The node's own name, if the pattern means only one."""
+    names = matching(pattern, [node.name for node in graph.nodes])
+    return names[0] if len(names) == 1 else pattern
+
+
 def _lacks(graph: Graph, pattern: str) -> str:
     leaf = pattern.rpartition("/")[2]
     near = [node.name for node in graph.nodes if node.name.rpartition("/")[2] == leaf]
@@ -152,19 +157,5 @@ def _part_feeding(graph: Graph, pattern: str) -> Graph:
     ends = matching(pattern, [node.name for node in graph.nodes])
     if not ends:
         raise MissingError(_lacks(graph, pattern))
-    names = _upstream(graph, ends).union(ends)
+    names = upstream(graph.nodes, ends).union(ends)
     return replace(graph, nodes=[node for node in graph.nodes if node.name in names])
-
-
-def _upstream(graph: Graph, targets: list[str]) -> set[str]:
-    """The names of all nodes that feed these."""
-    inputs: dict[str, list[str]] = defaultdict(list)
-    for node in graph.nodes:
-        inputs[node.name] += node.inputs
-    found: set[str] = set()
-    waiting = list(targets)
-    while waiting:
-        new = set(inputs[waiting.pop()]) - found
-        found |= new
-        waiting += new
-    return found
