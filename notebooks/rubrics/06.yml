@@ -31,10 +31,12 @@ exercises:
         at: {50: {above: 0}, 100: {above: 0}, 150: {above: 0}, 200: {above: 0}}
         says: those are the steps 50, 100, 150 and 200
         hint: Restoring a path into old brings back that checkpoint's step too.
-      - image: mistakes
-        pixels: {"10,10": 0, "110,110": 0, "190,190": 0}
-        brightness: {above: 0.01}
-        says: the picture has a black diagonal, and the mistakes around it
+      - either:
+          - image: mistakes
+            pixels: {"10,10": &dark {below: 0.15}, "110,110": *dark, "190,190": *dark}
+            brightness: &some {above: 0.01, below: 0.3}
+          - {image: mistakes, width: 10, pixels: {"0,0": *dark, "9,9": *dark}, brightness: *some}
+        says: the picture is mostly dark, with a dark diagonal and some bright mistakes
         mistakes:
           - when: {image: mistakes, pixels: {"10,10": {above: 0.5}, "110,110": {above: 0.5}}}
             hint: >-

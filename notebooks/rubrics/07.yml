@@ -62,7 +62,7 @@ exercises:
       - image: first_page
         width: 84
         height: 84
-        brightness: {above: 0.05, below: 0.3}
+        brightness: {above: 0.05, below: 0.17}
         pixels: {"0,0": 0}
         says: first_page is a whole page of digits, 84 pixels high and wide
     solution:

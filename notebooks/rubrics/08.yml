@@ -160,19 +160,20 @@ exercises:
       - run: train
         scalar: accuracy
         points: {at_least: 10}
+        step_gap: {above: 0}
         last: {above: 0.95, at_most: 1}
         values: {at_least: 2}
         says: the run train has the tag accuracy, and ends above 95%
       - run: test
         scalar: accuracy
         points: {at_least: 10}
+        step_gap: {above: 0}
         last: {above: 0.5, below: 0.8}
         values: {at_least: 2}
         says: the run test has the tag accuracy, and ends between 50% and 80%
         mistakes:
           - when: [{run: test, scalar: accuracy, tags: 0}, {run: test, scalar: "*"}]
             hint: Two runs share a chart only if they use the same tag.
-      - *healthy
       - *chosen
       - run: diagnosis
         text: cause
@@ -199,7 +200,6 @@ exercises:
         mistakes:
           - when: {scalar: test_accuracy, last: 1}
             hint: Which digits is the accuracy measured on? Use digits that the model has not seen.
-      - *healthy
       - *chosen
       - run: diagnosis
         text: cause

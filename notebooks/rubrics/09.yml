@@ -121,10 +121,9 @@ exercises:
           feeding: "dropout/*"
           edges: [["*layer1/*", "*extra*/*"]]
         says: extra lies between layer1 and the dropout
-      - run: train
-        graph:
-          feeding: "dropout/*"
-          ops: {Relu: 2}
+      - either:
+          - {run: train, graph: {feeding: "dropout/*", ops: {Relu: 2}}}
+          - {run: train, graph: {feeding: "dropout/*", ops: {Relu: 1, Maximum: 1}}}
         says: layer1 and extra each have a ReLU
       - run: train
         histogram: layer2/weights/summaries/histogram

@@ -49,8 +49,13 @@ class GraphDemands(Model):
                 yield f"only what feeds {value} counts"
 
     def evaluate(self, graph: Graph, origin: Origin) -> list[str]:
-        if self.feeding:
-            graph = _part_feeding(graph, self.feeding)
+        if not self.feeding:
+            return self._faults(graph, origin)
+        faults = self._faults(_part_feeding(graph, self.feeding), origin)
+        end = _named(graph, self.feeding)
+        return [say("in what feeds {name}, {fault}", name=end, fault=fault) for fault in faults]
+
+    def _faults(self, graph: Graph, origin: Origin) -> list[str]:
         by_key = {
             "scopes": self._missing_scopes(graph),
             "top_scopes": self._wrong_top_scopes(graph, origin),

@@ -207,4 +207,4 @@ def test_constants_are_those_that_feed_the_node(tmp_path):
     assert result(work, "graph: {constants: [0.1, 7]}").passed
     assert result(work, "graph: {feeding: out, constants: [28, 2]}").passed
     (check,) = result(work, "graph: {feeding: out, constants: [2, 7]}").checks
-    assert check.found == "the constants are: 0.1, 2, 28"
+    assert check.found == "in what feeds out, the constants are: 0.1, 2, 28"

@@ -1,4 +1,26 @@
 "1.1":
+  - right: the function is a tf.function already
+    python: |
+      @tf.function
+      def sum_times_difference():
+          total = tf.add(7, 3, name="sum")
+          difference = tf.subtract(7, 3, name="difference")
+          return tf.multiply(total, difference, name="product")
+
+
+      with tutor.attempt("1.1"):
+          log_calculation(sum_times_difference, "logs/1.1")
+  - right: the ops are add_n and reduce_prod
+    r: |
+      sum_times_difference <- function() {
+        total <- tf$add_n(list(tf$constant(7L), tf$constant(3L)), name = "sum")
+        difference <- tf$subtract(7L, 3L, name = "difference")
+        tf$reduce_prod(list(total, difference), name = "product")
+      }
+
+      attempt("1.1", {
+        log_calculation(sum_times_difference, "logs/1.1")
+      })
   - wrong: the difference is made of plain numbers
     python: {'tf.subtract(7, 3, name="difference")': 7 - 3}
     r: {'tf$subtract(7L, 3L, name = "difference")': 7L - 3L}
@@ -12,6 +34,21 @@
   - wrong: the subtraction is 3 - 7
     python: {"subtract(7, 3": "subtract(3, 7"}
 "1.2":
+  - wrong: error does not use relu
+    python: |
+      def neuron():
+          with tf.name_scope("neuron"):
+              with tf.name_scope("linear"):
+                  product = tf.multiply(2.0, 3.0, name="product")
+                  total = tf.add(product, 1.0, name="sum")
+              output = tf.nn.relu(total, name="relu")
+          with tf.name_scope("loss"):
+              error = tf.subtract(total, 4.0, name="error")
+              return tf.square(error, name="square")
+
+
+      with tutor.attempt("1.2"):
+          log_calculation(neuron, "logs/1.2")
   - wrong: neuron is opened twice
     python: {"        output = ": "    with tf.name_scope('neuron'):\n        output = "}
   - wrong: there is no scope linear

@@ -11,6 +11,16 @@
     python: {step=year: step=0}
     r: {step = year: step = 0L}
 "2.2":
+  - wrong: the numbers are uniform
+    python: |
+      with tutor.attempt("2.2"):
+          writer = new_writer("logs/2.2")
+          with writer.as_default():
+              for step in range(1, 11):
+                  noise = tf.random.stateless_uniform([2000], seed=[3, step])
+                  noise = (noise - tf.reduce_mean(noise)) / tf.math.reduce_std(noise)
+                  tf.summary.histogram("values", 5 + noise * 2 / step, step=step)
+          writer.close()
   - wrong: the tag is another one
     python: {'"values"': '"noise"'}
   - wrong: 5 is added before the scaling

@@ -6,6 +6,17 @@
   - right: the two numbers of the seed are swapped
     python: {"[seed, step]": "[step, seed]"}
 "4.2":
+  - wrong: the original gets the port's bug
+    python: |
+      def ported_log(step, images, loss):
+          digit = images[0].numpy().reshape([1, 28, 28, 1], order="F")
+          tf.summary.scalar("train/loss", loss, step=step)
+          tf.summary.image("input", digit, step=step)
+
+
+      with tutor.attempt("4.2"):
+          train("logs/4.2/original", log_with=ported_log)
+          train("logs/4.2/port", log_with=ported_log)
   - wrong: the step is still one too low
     python: {"loss, step=step": "loss, step=step - 1"}
   - wrong: the digit is still laid out by columns

@@ -1,4 +1,15 @@
 "7.1":
+  - wrong: two sets of crops take turns
+    python: |
+      crops = pages.repeat(2).enumerate().map(crop).cache().repeat()
+
+      with tutor.attempt("7.1"):
+          writer = new_writer("logs/7.1")
+          for epoch, pictures in enumerate(crops.batch(64).take(5), start=1):
+              print(f"epoch {epoch}: {tf.reduce_mean(pictures):.4f}")
+              with writer.as_default():
+                  tf.summary.scalar("ink", tf.reduce_mean(pictures), step=epoch)
+          writer.close()
   - wrong: only the cache is moved
     python: {.repeat().enumerate().map(crop): .enumerate().map(crop).repeat()}
   - wrong: there are only three passes
