@@ -12,7 +12,7 @@ from tutor.classroom.lessons.notebooks import CHOICE
 from tutor.classroom.lessons.source import LANGUAGES, NAMES, Lesson
 from website import LABELS
 from website.results import COLOUR, cells
-from website.screenshots import GOES_ON, STEP, views
+from website.screenshots import GOES_ON, steps, views
 
 Translate = Callable[[str], str]
 
@@ -35,6 +35,7 @@ def lesson_page(
     for language in LANGUAGES:
         stored = json.loads((results / f"{language}.json").read_text(encoding="utf-8"))
         outputs |= dict(zip((cell.line for cell in cells(english, language)), stored, strict=True))
+    step_lines = {step.line for step in steps(english)}
     captions = [say(view["caption"]) for view in views(english)]
     shots, parts = zip(pictures, captions, strict=True), []
     for original, block in zip(english.blocks, lesson.blocks, strict=True):
@@ -46,12 +47,12 @@ def lesson_page(
             shown += _outputs(outputs.get(block.line, []), files, block.line)
             parts.append(only(block.language, "\n\n".join(shown)))
             continue
-        texts, is_due = _paragraphs(block.text), False
+        texts = _paragraphs(block.text)
+        is_due = original.line in step_lines  # a step is the first paragraph of its block
         sources = _paragraphs(original.text)
         sources[1:1] = [""] * (len(texts) - len(sources))  # a translation's notice, under the title
-        for source, following, text in zip(sources, [*sources[1:], "#"], texts, strict=True):
+        for following, text in zip([*sources[1:], "#"], texts, strict=True):
             parts.append(only(block.language, _with_choices(text)))
-            is_due = is_due or source.startswith(STEP)
             if is_due and not following.startswith(GOES_ON):
                 name, caption = next(shots)
                 is_due = False

@@ -62,7 +62,8 @@ def _code(lesson: Lesson, language: str) -> dict[int, str]:
     code = {cell.line: cell.text for cell in cells(lesson, language)}
     if language == "python":
         for number, step in enumerate(screenshots.steps(lesson)):
-            code[step.line] = f"import shutil; shutil.copytree({step.log!r}, '{BOARDS}/{number}')"
+            copy = f"{BOARDS}/{number}"
+            code[step.cell_line] = f"import shutil; shutil.copytree({step.log!r}, {copy!r})"
     return dict(sorted(code.items()))
 
 

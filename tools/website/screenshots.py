@@ -4,6 +4,7 @@ import hashlib
 import os
 import re
 import shutil
+import tempfile
 from itertools import pairwise, takewhile
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -35,10 +36,13 @@ DRAWN = {  # what is on a tab once it shows data
 class Step(NamedTuple):
     text: str  # its paragraph, with those that go on from it
     log: str  # the folder that the cell before the step opens
-    line: int  # of that cell, in Python
+    cell_line: int  # where that cell, in Python, stands in the source
+    line: int  # where its prose stands
 
 
 def steps(lesson: Lesson) -> list[Step]:
+    """Those that get a picture. The site runs no exercise, so an exercise's step gets none."""
+    exercise_logs = [f"logs/{exercise}" for exercise in lesson.exercises]
     blocks = [block for block in lesson.blocks if block.language != "r" and block.role is None]
     found = []
     for cell, prose in pairwise(blocks):
@@ -50,21 +54,23 @@ def steps(lesson: Lesson) -> list[Step]:
                 f"{lesson.name}, line {prose.line}: put each {STEP} directly after a cell "
                 'that is only: board = tutor.launch_board("...")'
             )
+        if opening["log"] in exercise_logs:
+            continue
         first, *later = prose.text.split("\n\n")
         rest = takewhile(lambda paragraph: paragraph.startswith(GOES_ON), later)
-        found.append(Step("\n\n".join([first, *rest]), opening["log"], cell.line))
+        found.append(Step("\n\n".join([first, *rest]), opening["log"], cell.line, prose.line))
     return found
 
 
 def views(lesson: Lesson) -> list[dict[str, Any]]:
-    """What to show at each step, in order."""
+    """What to show at each step. `step` numbers them, as two steps may have one view."""
     listed = yaml.safe_load((HERE / "screenshots.yml").read_bytes()).get(lesson.name, [])
     if (count := len(steps(lesson))) != len(listed):
         raise TutorError(
             f"{lesson.name} has {count} steps in TensorBoard, and screenshots.yml has "
             f"{len(listed)} for it. Give each step one entry there."
         )
-    return listed
+    return [view | {"step": number} for number, view in enumerate(listed)]
 
 
 def file_name(view: dict[str, Any]) -> str:
@@ -76,8 +82,8 @@ def file_name(view: dict[str, Any]) -> str:
 def take(lesson: Lesson, logs: Path, folder: Path) -> None:
     """`logs` has a folder for each step, numbered from 0, with the log as it was then."""
     wanted = [
-        (logs / str(number), step, view)
-        for number, (step, view) in enumerate(zip(steps(lesson), views(lesson), strict=True))
+        (step, view)
+        for step, view in zip(steps(lesson), views(lesson), strict=True)
         if not (folder / file_name(view)).exists()
     ]
     if not wanted:
@@ -88,13 +94,24 @@ def take(lesson: Lesson, logs: Path, folder: Path) -> None:
     print(f"Photographing TensorBoard for {lesson.name}", flush=True)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=program)
-        for log, step, view in wanted:
+        for step, view in wanted:
             try:
-                picture = _photograph(browser, log.resolve(), step, view)
+                with tempfile.TemporaryDirectory() as copy:
+                    _copy_runs(logs / str(view["step"]), view.get("runs", ""), Path(copy))
+                    picture = _photograph(browser, Path(copy).resolve(), step, view)
             except Error as error:
                 said = f"TensorBoard did not show {view} for {lesson.name}: {error}"
                 raise TutorError(said) from error
             (folder / file_name(view)).write_bytes(picture)
+
+
+def _copy_runs(log: Path, runs: str, target: Path) -> None:
+    """Only the runs that the filter shows, which then get TensorBoard's first, clearest colours."""
+    for file in log.rglob("*"):
+        run = file.parent.relative_to(log)
+        if file.is_file() and re.search(runs, run.as_posix()):
+            (target / run).mkdir(parents=True, exist_ok=True)
+            shutil.copy(file, target / run)
 
 
 def _photograph(browser: Browser, log: Path, step: Step, view: dict[str, Any]) -> bytes:

@@ -1,5 +1,5 @@
 # One entry for each "In TensorBoard" step of a lesson, in order. Its picture shows the log as it
-# is at that step.
+# is at that step. A step that opens an exercise's log gets no entry.
 #
 #   caption     in English; the catalogues translate it
 #   tab         the dashboard
@@ -11,9 +11,9 @@
 #   height      of the picture, in pixels
 #   seconds     how long the page needs to settle
 01-graphs:
-  - caption: The graph of the calculation, with the card of `f`. The unused `e` is set aside.
+  - caption: The graph of the calculation. The unused `e` is set aside at the right.
     tab: graphs
-    then: [{click: "g.node[data-name=f] ellipse"}]
+    then: [{wait_for: g.node}]
   - caption: The box `total` is open, and shows `left` and `right`. The box `factor` is closed.
     tab: graphs
     run: scoped
@@ -26,9 +26,9 @@
   - caption: One hill, at the back, splits into two.
     tab: histograms
     large: true
-  - caption: Six digits at the last step, where the noise is strongest.
+  - caption: Two of the six digits, at the last step, where the noise is strongest.
     tab: images
-    height: 900
+    height: 660
   - caption: The player for the tone, which lasts two seconds.
     tab: audio
     height: 450
@@ -41,20 +41,22 @@
   - caption: Before ReLU, the values form a hill around 0. After it, the negative side is one spike.
     tab: histograms
     tags: layer1/.*activations
-    height: 850
+    height: 705
   - caption: Layer 1 of the dead run, beside the healthy one. Most of the dead run's biases stay at −3.
     tab: histograms
     runs: dead/validation|healthy/validation
     tags: layer1/biases|layer1/.*activations
-    height: 1150
+    height: 955
   - caption: Layer 1's weights at a good learning rate, and at one that is too high. Compare the vertical axes.
     tab: distributions
     runs: too_fast/validation|healthy/validation
     tags: layer1/weights
-  - caption: The two healthy curves stay together. The two curves of `overfit` move far apart.
+    height: 455
+  - caption: The two curves of `overfit` move far apart, and the healthy run lies between them.
     tab: scalars
-    runs: overfit|healthy
+    runs: overfit|healthy/validation
     tags: accuracy|cross_entropy
+    height: 640
   - caption: The demo's graph, coloured by compute time.
     tab: graphs
     run: demo/train
@@ -72,12 +74,13 @@
     tab: scalars
     tags: epoch_loss
     large: true
-  - caption: Digits that the model still gets wrong after the last epoch.
+  - caption: Two digits that the model still gets wrong after the last epoch.
     tab: images
-    height: 900
+    height: 660
   - caption: The loss in the two runs that Trax wrote by itself.
     tab: scalars
     tags: metrics/CategoryCrossEntropy
+    height: 740
     large: true
 06-checkpoints:
   - caption: The norm of the gradients, before clipping. `unbroken` goes on where `first` ends.
@@ -101,11 +104,66 @@
   - caption: One run beside the healthy one. The loss of `d` does not fall.
     tab: scalars
     runs: ^d$|healthy
+    large: true
 09-your-own-model:
   - caption: Accuracy and loss of the healthy model, on the training set and on the validation set.
     tab: scalars
     tags: loss|accuracy
+    height: 595
   - caption: The outputs of `conv1`. In the ill run they lie at −1 and 1, and in the cured run they spread out.
     tab: histograms
     runs: ill|cured
     tags: conv1/activations
+    height: 510
+10-from-a-table:
+  - caption: The network's error on the training rows and on the validation rows. The flat line is the linear model.
+    tab: scalars
+    runs: linear|network
+    tags: mae
+    large: true
+  - caption: The validation error of six trainings. Each stops at a step of its own.
+    tab: scalars
+    runs: validation
+    tags: mae
+    large: true
+11-when-it-does-not-learn:
+  - caption: A healthy run. The training curve and the validation curve end close together.
+    tab: scalars
+    runs: healthy
+    tags: loss|accuracy
+    height: 595
+  - caption: With raw inputs, the first layer's outputs and the loss are far larger than in the healthy run.
+    tab: scalars
+    runs: healthy|raw
+    tags: loss|hidden1/activations/summaries/max
+    height: 650
+  - caption: The sound model learns one batch by heart. The loss of the copied model falls below 0.
+    tab: scalars
+    runs: batch
+    tags: loss|accuracy
+    height: 650
+  - caption: The deep model's loss hardly moves, and it gives every bird the same answer.
+    tab: scalars
+    runs: deep
+    tags: loss|prediction_spread
+    height: 595
+  - caption: The activations of each layer. The wide hill of `hidden1` breaks up into thin spikes.
+    tab: histograms
+    runs: deep
+    tags: activations/summaries/histogram
+    height: 1210
+  - caption: The size of each layer's gradients. Compare the vertical axes.
+    tab: scalars
+    runs: deep
+    tags: gradients/kernel/summaries/stddev
+    height: 1370
+  - caption: At the high rate, the loss leaps, the weights move far, and units die.
+    tab: scalars
+    runs: healthy|rate
+    tags: loss|weights_moved|hidden2.*dead
+    height: 790
+  - caption: With the rows in the file's order, the training accuracy is almost 1, and the validation accuracy is 0.
+    tab: scalars
+    runs: file_order
+    tags: accuracy
+    large: true

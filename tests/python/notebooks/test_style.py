@@ -22,6 +22,10 @@ OPENS_BOARD = {
     "python": re.compile(r'board = tutor\.launch_board\("([^"]+)"\)'),
     "r": re.compile(r'launch_board\("([^"]+)"\)'),
 }
+ASKS_FOR_FILTER = {
+    "runs": r"box under \*\*Runs|filter (the|for) runs",
+    "tags": r"\*\*Filter tags|filter (the|for) tags",
+}
 SENDS_TO_BOARD = re.compile(
     r"TensorBoard|HParams|\bchart\b|\blook at (it|its|`)"
     r"|\*\*(Scalars|Histograms|Distributions|Images|Graphs)\*\*"
@@ -144,10 +148,15 @@ def test_a_step_names_the_tab_and_the_filters_of_its_picture(lesson, tools_on_th
         assert f"**{view['tab']}**" in step.text.lower()
         for key in ("runs", "tags", "run"):
             assert key not in view or f"`{view[key]}`" in step.text
-        if "box under **Runs**" in step.text or "filter the runs" in step.text:
-            assert "runs" in view, step.text
-        if "**Filter tags**" in step.text or "filter the tags" in step.text:
-            assert "tags" in view, step.text
+        for key, wording in ASKS_FOR_FILTER.items():
+            assert key in view or not re.search(wording, step.text), step.text
+
+
+def test_no_two_steps_share_a_picture(lesson, tools_on_the_path):
+    from website import screenshots
+
+    names = [screenshots.file_name(view) for view in screenshots.views(lesson)]
+    assert len(set(names)) == len(names)
 
 
 def test_each_picture_has_a_caption_of_its_own():
