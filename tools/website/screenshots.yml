@@ -121,9 +121,10 @@
     runs: linear|network
     tags: mae
     large: true
-  - caption: The validation error of six trainings. Each stops at a step of its own.
+  - caption: The validation error of six trainings. Those with 4 units start higher.
     tab: scalars
     runs: validation
+    height: 740
     tags: mae
     large: true
 11-when-it-does-not-learn:
@@ -136,8 +137,8 @@
     tab: scalars
     runs: healthy|raw
     tags: loss|hidden1/activations/summaries/max
-    height: 650
-  - caption: The sound model learns one batch by heart. The loss of the copied model falls below 0.
+    height: 680
+  - caption: The right model learns one batch by heart. The loss of the copied model falls below 0.
     tab: scalars
     runs: batch
     tags: loss|accuracy
