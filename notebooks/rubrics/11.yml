@@ -4,25 +4,14 @@ exercises:
   "11.1":
     title: Weigh a penguin
     checks:
-      - &no_problem
-        inspect: healthy
+      - inspect: healthy
         says: inspect_log() finds no problem
         hint: Give this folder to inspect_log(), and read its first finding.
         mistakes:
           - when: {inspect: [output-mismatch]}
             hint: The last layer cannot give these labels. See the table in section 3.
-          - when: {inspect: [loss-mismatch]}
-            hint: The loss does not fit the last layer or the labels. See the table in section 3.
           - when: {inspect: [leak]}
             hint: One column of the inputs gives the label away. See section 6.
-          - when: {inspect: [held-out-differs]}
-            hint: The validation rows are unlike the training rows. See section 6.
-          - when: {inspect: [unscaled]}
-            hint: The inputs or the labels are far from the size 1. See section 2.
-          - when: {inspect: [rate-too-high]}
-            hint: The weights move too far in each step. See section 5.
-          - when: {inspect: [rate-too-low]}
-            hint: The weights do not move far enough. See section 5.
       - run: train
         scalar: progress/error_ratio
         last: {below: 0.5}
@@ -84,7 +73,12 @@ exercises:
         runs: [train, validation]
         says: the log has the runs train and validation
         hint: Section 1 shows how train() writes both runs, with a validation split.
-      - *no_problem
+      - inspect: healthy
+        says: inspect_log() finds no problem
+        hint: Give this folder to inspect_log(), and read its first finding.
+        mistakes:
+          - when: {inspect: [leak]}
+            hint: One column of the inputs gives the label away. See section 6.
       - run: validation
         scalar: accuracy
         last: {at_least: 0.75, below: 0.98}
@@ -141,7 +135,14 @@ exercises:
     title: Two mistakes at once
     checks:
       - *validated
-      - *no_problem
+      - inspect: healthy
+        says: inspect_log() finds no problem
+        hint: Give this folder to inspect_log(), and read its first finding.
+        mistakes:
+          - when: {inspect: [held-out-differs]}
+            hint: The validation rows are unlike the training rows. See section 6.
+          - when: {inspect: [rate-too-low]}
+            hint: The weights do not move far enough. See section 5.
       - run: validation
         scalar: accuracy
         last: {at_least: 0.7}
