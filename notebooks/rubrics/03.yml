@@ -102,14 +102,18 @@ exercises:
         hint: Change only steps. The other settings stay as they were.
       - run: validation
         scalar: cross_entropy
-        last: {at_most: {of: min, plus: 0.005}, above: 0.7, below: 0.9}
-        last_step: {at_least: 75}
-        says: the log ends where the validation cross entropy is lowest
+        last: {at_most: {of: min, plus: 0.005}, above: 0.7}
+        says: the validation cross entropy has not begun to rise when training ends
+        mistakes:
+          - when: {run: validation, scalar: cross_entropy, last: {above: {of: min, plus: 0.005}}}
+            hint: You stop too late. Look at the validation run's cross_entropy with smoothing at 0.
+      - either:
+          - {run: validation, scalar: cross_entropy, last_step: {at_least: 75}, last: {below: 0.9}}
+          - {run: validation, scalar: cross_entropy, last: {below: 0.806}}
+        says: it has come down to its lowest point
         mistakes:
           - when: {run: validation, scalar: cross_entropy, last_step: {below: 75}}
             hint: You stop too early. Train for 200 steps again, and find the lowest point.
-          - when: {run: validation, scalar: cross_entropy, last: {above: {of: min, plus: 0.005}}}
-            hint: You stop too late. Look at the validation run's cross_entropy with smoothing at 0.
       - run: train
         scalar: cross_entropy
         first: {about: 2.3403, within: 0.003}

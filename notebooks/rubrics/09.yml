@@ -19,7 +19,7 @@ exercises:
       - run: validation
         scalar: accuracy
         last: {at_least: 0.85, below: 0.995}
-        says: the validation accuracy reaches 85%
+        says: the validation accuracy ends at 85% or more
         mistakes:
           - {when: *slow, hint: *faster}
       - run: train
