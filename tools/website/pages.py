@@ -57,7 +57,7 @@ def lesson_page(
                 name, caption = next(shots)
                 is_due = False
                 shutil.copy(results / name, files)
-                picture = f"![{caption}](/files/{files.name}/{name}){{.lightbox}}"
+                picture = f"![{caption}](/files/{files.name}/{name})"
                 parts.append(only(block.language, picture))
     parts.insert(1, _downloads(lesson.name, say))
     return "\n\n".join(parts) + "\n"
