@@ -4,15 +4,17 @@ exercises:
   "1.1":
     title: Name your ops
     checks:
+      # The function's result is the node Identity.
       - graph:
+          feeding: "Identity*"
           nodes:
             "*sum": {one_of: [Add, AddV2, AddN, Sum]}
             "*difference": {one_of: [Sub, Add, AddV2, AddN, Sum]}
             "*product": {one_of: [Mul, Prod]}
           without: ["*[!/]sum", "*[!/]difference", "*[!/]product"]
-        says: there are ops named sum, difference and product, which do what their names say
+        says: the result is computed with ops named sum, difference and product
         mistakes:
-          - when: {graph: {ops: {Sub: 0}, constants: 4}}
+          - when: {graph: {nodes: {"*product": }, ops: {Sub: 0}, constants: 4}}
             hint: >-
               Arithmetic on plain numbers, such as 7 - 3, is done before TensorFlow sees it, and
               leaves no op in the graph. Use TensorFlow's functions.
@@ -20,13 +22,15 @@ exercises:
             hint: >-
               One op has no name of yours. TensorFlow's functions take the argument name, but
               operators such as * and - cannot.
+          - when: [{graph: {nodes: {product: Mul}}}, {graph: {feeding: "Identity*", without: product}}]
+            hint: The function returns something else. Return the product.
+          - when: {graph: {feeding: product, constants: [10, 4]}}
+            hint: Pass the results of the first two ops to the third.
       - graph:
+          feeding: "Identity*"
           edges: [["*sum", "*product"], ["*difference", "*product"]]
         says: sum and difference both go into product
         hint: Pass the results of the first two ops to the third.
-      - graph:
-          edges: [["*product", "Identity*"]]
-        says: the function returns product
       - scalar: result
         last: 40
         says: the result is 40
@@ -71,7 +75,6 @@ exercises:
   "1.3":
     title: Find two quiet mistakes
     checks:
-      # The function's result is the node Identity.
       - either:
           - graph: {feeding: "Identity*", constants: [28, 2]}
           - graph: {feeding: "Identity*", constants: 30}
@@ -83,7 +86,9 @@ exercises:
           - graph: {feeding: "Identity*", ops: {"Floor*": {at_least: 1}}}
           - graph: {feeding: "Identity*", ops: {"Truncate*": {at_least: 1}}}
           - graph: {feeding: "Identity*", ops: {Mod: {at_least: 1}}}
-          - graph: {feeding: "Identity*", ops: {Cast: {at_least: 1}}}
+          # A division of whole numbers casts them first, and that rounds nothing.
+          - graph: {feeding: "*Cast*", ops: {RealDiv: {at_least: 1}}}
+          - graph: {nodes: {"*full_cars": Cast}}
         says: an op can round the number of cars down
         hint: Half a car is not a full car. Section 2 shows two kinds of division.
       - scalar: result

@@ -151,7 +151,9 @@ exercises:
         histogram: "*layer3/activations"
         min: {below: -1}
         says: layer 3 gives logits, which go below -1
-        hint: The loss applies the softmax itself, so the last layer's activation is identity.
+        mistakes:
+          - when: {run: validation, histogram: "*layer3/activations", min: {at_least: 0}}
+            hint: The loss applies the softmax itself, so the last layer's activation is identity.
       - run: validation
         scalar: accuracy
         first: {at_least: 0, below: 0.4}

@@ -117,7 +117,7 @@ exercises:
         turns: {at_least: 10}
         says: the loss falls, and ends below 0.7
         mistakes:
-          - when: {scalar: loss, min: {above: 2}}
+          - when: {scalar: loss, min: {above: 2}, max: {below: 3}}
             hint: >-
               The loss stays at that of a guess. After the shuffle, does the first label still
               belong to the first image?

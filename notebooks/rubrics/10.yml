@@ -88,8 +88,8 @@ exercises:
         mistakes:
           - when: {run: validation, scalar: mae, points: 20}
             hint: >-
-              The training used all 20 epochs. The list of callbacks needs an EarlyStopping with a
-              patience of 3.
+              The training used all 20 epochs, so nothing stopped it. Section 5 explains
+              EarlyStopping.
           - when:
               run: train
               scalar: loss

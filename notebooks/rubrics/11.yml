@@ -5,7 +5,7 @@ exercises:
     title: Weigh a penguin
     checks:
       - inspect: healthy
-        says: inspect_log() finds no problem
+        says: inspect_log() finds no error or warning
         hint: Give this folder to inspect_log(), and read its first finding.
         mistakes:
           - when: {inspect: [output-mismatch]}
@@ -74,7 +74,7 @@ exercises:
         says: the log has the runs train and validation
         hint: Section 1 shows how train() writes both runs, with a validation split.
       - inspect: healthy
-        says: inspect_log() finds no problem
+        says: inspect_log() finds no error or warning
         hint: Give this folder to inspect_log(), and read its first finding.
         mistakes:
           - when: {inspect: [leak]}
@@ -136,7 +136,7 @@ exercises:
     checks:
       - *validated
       - inspect: healthy
-        says: inspect_log() finds no problem
+        says: inspect_log() finds no error or warning
         hint: Give this folder to inspect_log(), and read its first finding.
         mistakes:
           - when: {inspect: [held-out-differs]}

@@ -103,3 +103,19 @@ def test_try_fixes_concludes_in_korean(korean):
 
     results = Results([], is_trained=False, stopped="You stopped the trials.")
     assert all(map(HANGUL.search, conclusion._about_none(results)))
+
+
+def test_a_check_says_every_line_in_korean(korean):
+    write_events("logs/8.2", scalars("loss", [2, 1] * 50, [0] * 100))
+    result = tutor.check_exercise("8.2", "logs/8.2")
+    first, _, found, *_, hint, age = str(result).splitlines()
+    assert all(HANGUL.search(line) for line in (first, found, hint, age))
+
+
+@pytest.mark.slow
+def test_grading_stays_in_english(korean, tmp_path):
+    write_events("class/one/logs/8.2", scalars("loss", [2, 1]))
+    tutor.grade_submissions("class", lesson=8, output="out/grades.csv")
+    pages = [path.read_text("utf-8") for path in Path("out").rglob("*.html")]
+    assert any("no log to check" in page for page in pages)
+    assert not any(HANGUL.search(page) for page in pages)

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from tutor.classroom.lessons.translation import LOCALES
+from tutor.locales import LOCALES
 
 HERE = Path(__file__).parent
 ROOT = HERE.parent.parent

@@ -12,7 +12,8 @@ import yaml
 
 import tutor
 from tutor.classroom.lessons.source import Lesson, read_lesson
-from tutor.classroom.lessons.translation import LOCALES, PAGES, Translator
+from tutor.classroom.lessons.translation import PAGES, Translator
+from tutor.locales import LOCALES
 from website import ALL_LOCALES, HERE, LABELS, ROOT, pages, reference, screenshots
 from website.address import ASK_FOR_COPY, fill_in
 

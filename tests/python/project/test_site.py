@@ -13,8 +13,9 @@ from playwright.sync_api import expect
 import tutor
 from demos import ROOT
 from tutor.classroom.lessons.source import lesson_paths, read_lesson
-from tutor.classroom.lessons.translation import LOCALES, Translator
+from tutor.classroom.lessons.translation import Translator
 from tutor.errors import TutorError
+from tutor.locales import LOCALES
 
 ADDRESS = "https://example.org/class/tutor"
 PHONE = {"viewport": {"width": 375, "height": 667}, "has_touch": True, "is_mobile": True}

@@ -26,6 +26,7 @@ from tutor.classroom.grading.workers import mark_all
 from tutor.classroom.rubric.reading import Rubric, lesson_number, load_rubric, parse_rubric
 from tutor.classroom.user_files import read_text
 from tutor.errors import TutorError
+from tutor.locales import speaking
 from tutor.text import count, printable
 
 if TYPE_CHECKING:
@@ -107,6 +108,7 @@ class GradeOptions:
         return {name: one_path(path, name) for name, path in given.items() if path is not None}
 
 
+@speaking(None)  # the instructor's session may have a locale, and the workers have none
 def grade(options: GradeOptions, console: Console) -> tuple[ResultTable, bool]:
     """The table, and whether nothing in it needs the instructor."""
     files, reader = options.files(), TableReader(options.encoding, console.say)

@@ -8,7 +8,6 @@ import unicodedata
 from dataclasses import replace
 
 from tutor.classroom.lessons.source import Block, Lesson
-from tutor.locales import LOCALES as LOCALES
 from tutor.locales import catalogue
 
 PAGES = ("glossary.md", "getting-started-python.md", "getting-started-r.md")

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from tutor.classroom.rubric.check import MissingError
 from tutor.classroom.rubric.conditions import Anything, Constant, OnNumber, OnValue, Origin, shown
-from tutor.classroom.rubric.graph_parts import constants_of, nodes_of, upstream
+from tutor.classroom.rubric.graph_parts import constants_of, nodes_with_calls, upstream
 from tutor.classroom.rubric.runs import CheckOfEachRun
 from tutor.classroom.rubric.schema import MayBeEmpty, Model, Number, Pair, Several, Text
 from tutor.locales import say
@@ -123,7 +123,10 @@ class GraphCheck(CheckOfEachRun):
         return f"graph: {says}" if says else "there is a graph"
 
     def _faults_of_run(self, run: Run, log: Log) -> list[str]:
-        nodes = nodes_of(run)
+        if self.graph.feeding:
+            nodes = nodes_with_calls(run)
+        else:
+            nodes = [node for graph in run.graphs for node in graph.nodes]
         if not nodes:
             raise MissingError(say("there is no graph"))
         return self.graph.evaluate(Graph("graph_def", "", 0, nodes), Origin(log, run))

@@ -1,4 +1,4 @@
-"""What a graph check sees of a run: its nodes, those of called functions, and constants."""
+"""What a graph check sees beyond a run's plain nodes: called functions, and constants."""
 
 import math
 from collections import defaultdict
@@ -13,7 +13,7 @@ SMALL_CONSTANT = 100  # numbers; a larger one is data, and was not typed
 _CALLS = {"PartitionedCall", "StatefulPartitionedCall"}  # of one tf.function by another
 
 
-def nodes_of(run: Run) -> list[Node]:
+def nodes_with_calls(run: Run) -> list[Node]:
     layers = [node for graph in run.graphs if graph.form == "keras" for node in graph.nodes]
     return layers + [as_node(node) for node in _stored_nodes(run)]
 
@@ -52,14 +52,29 @@ def _stored_nodes(run: Run) -> Iterator[Any]:
 
 
 def _with_called_functions(graph_def: Any) -> list[Any]:
-    """Each function's nodes come once, and its results feed the call."""
+    """A function's nodes come once, in the scope of its first call. Its results feed each call."""
     functions = {each.signature.name: each for each in graph_def.library.function}
-    nodes, seen = list(graph_def.node), set()
-    for node in nodes:  # the list grows on the way
-        name = node.attr["f"].func.name if node.op in _CALLS else None
+    nodes = list(graph_def.node)
+    results: dict[str, list[str]] = {}
+    for call in nodes:  # the list grows on the way
+        name = call.attr["f"].func.name if call.op in _CALLS else ""
         if name in functions:
-            node.input.extend(functions[name].ret.values())
-            if name not in seen:
-                seen.add(name)
+            if name not in results:
+                results[name] = _move_into(call, functions[name])
                 nodes.extend(functions[name].node_def)
+            call.input.extend(results[name])
     return nodes
+
+
+def _move_into(call: Any, function: Any) -> list[str]:
+    """Renames the function's nodes, connects its arguments, and gives the names of its results."""
+    names = (argument.name for argument in function.signature.input_arg)
+    arguments = dict(zip(names, call.input, strict=False))
+
+    def outer(name: str) -> str:
+        return arguments.get(name, f"{call.name}/{name.lstrip('^')}")
+
+    for node in function.node_def:
+        node.name = outer(node.name)
+        node.input[:] = [outer(name) for name in node.input]
+    return [outer(name) for name in function.ret.values()]

@@ -42,25 +42,28 @@ class Attempt:
             _put_back(folder)
             _keep_spare(folder)
             shutil.rmtree(folder, ignore_errors=True)
-            LastAttempt(finished=False).save(folder)  # it stays so if the kernel dies
+            # This record stays if the kernel dies.
+            LastAttempt(finished=False, kept_earlier=_spare(folder).is_dir()).save(folder)
             self._files_before = event_files(folder.parent)
             self._locked = on_error.pop_all()
 
     def end(self, finished: bool) -> None:
         is_cut = any(log.is_relative_to(self.folder.resolve()) for log in cut_logs)
         with self._locked, writing_to(self.folder):
-            if finished and not is_cut:
+            is_whole = finished and not is_cut
+            if is_whole:
                 _discard_spare(self.folder)
-            elif _put_back(self.folder):
+            kept = _put_back(self.folder)
+            if kept:
                 print(_why_kept(self.folder.name, finished))
-            LastAttempt(finished=finished and not is_cut, elsewhere=self._others()).save(
-                self.folder
-            )
+            record = LastAttempt(finished=is_whole, kept_earlier=kept, wrote=self._written())
+            record.save(self.folder)
 
-    def _others(self) -> list[str]:
+    def _written(self) -> list[str]:
+        """`.` stands for the folder of all logs itself."""
         logs = self.folder.parent
-        new = event_files(logs) - self._files_before
-        return sorted({file.relative_to(logs).parts[0] for file in new} - {self.folder.name})
+        runs = {file.parent.relative_to(logs) for file in event_files(logs) - self._files_before}
+        return sorted({run.parts[0] if run.parts else "." for run in runs})
 
     def __enter__(self) -> None:
         self.begin()

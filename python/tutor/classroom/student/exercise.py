@@ -10,7 +10,7 @@ from tutor.classroom.rubric.reading import NUMBERED, Exercise, load_rubric
 from tutor.classroom.rubric.result import ExerciseResult
 from tutor.classroom.student.age import age_of
 from tutor.classroom.student.attempt import is_running, recover
-from tutor.classroom.student.last_attempt import event_files, last_attempt
+from tutor.classroom.student.last_attempt import LastAttempt, last_attempt
 from tutor.errors import TutorError
 from tutor.locales import current_locale, say, speaking
 from tutor.text import listing, printable
@@ -54,22 +54,32 @@ def _check(exercise: Exercise, log_dir: PathLike, folder: Path) -> ExerciseResul
 
 def _hint(result: ExerciseResult, folder: Path) -> str:
     """What went wrong in the last attempt comes before the rubric's hint about the log."""
-    last, name = last_attempt(Path(os.path.abspath(folder))), folder.as_posix()
-    if last and not last.finished:
+    last = last_attempt(Path(os.path.abspath(folder)))
+    if last is None:
+        if result.problem and not (result.hint or folder.exists()):
+            return say("Check the folder's name, and run the exercise's cell. It writes the log.")
+        return result.hint
+    if not last.finished:
+        return _about_a_failure(last)
+    if result.passed or not result.is_judged:
+        return result.hint
+    return f"{_about_its_folders(last, folder)} {result.hint}".strip()
+
+
+def _about_a_failure(last: LastAttempt) -> str:
+    failure = say("Your last run of this exercise did not finish.")
+    advice = say("Read the cell's error, mend it, and run the cell again.")
+    if last.kept_earlier:
+        return " ".join([failure, say("This result is that of the run before it."), advice])
+    return f"{failure} {advice}"
+
+
+def _about_its_folders(last: LastAttempt, folder: Path) -> str:
+    name = folder.as_posix()
+    if others := [(folder.parent / each).as_posix() for each in last.wrote if each != folder.name]:
         return say(
-            "Your last run of this exercise did not finish, so this result does not judge your "
-            "newest code. Read the cell's error, mend it, and run the cell again."
-        )
-    if last and last.elsewhere and result.is_judged and not result.passed:
-        others = listing(((folder.parent / other).as_posix() for other in last.elsewhere), 3)
-        fact = say(
             "While your cell ran, a log was written into {others}. This check reads only {name}.",
-            others=others,
+            others=listing(others, 3),
             name=name,
         )
-        return f"{fact} {result.hint}".strip()
-    if result.hint or not result.problem or event_files(folder):
-        return result.hint
-    if last:
-        return say("Your cell ran, and wrote no log into {name}.", name=name)
-    return say("Check the folder's name, and run the exercise's cell. It writes the log.")
+    return "" if last.wrote else say("Your cell ran, and wrote no log into {name}.", name=name)

@@ -10,7 +10,8 @@ from pydantic import BaseModel, ValidationError
 class LastAttempt(BaseModel):
     version: Literal[1] = 1
     finished: bool
-    elsewhere: list[str] = []  # the other folders beside its own that got new event files
+    kept_earlier: bool = False  # the log is the one from before this attempt
+    wrote: list[str] = []  # the folders beside its own, and its own, that got new event files
 
     def save(self, folder: Path) -> None:
         """A full disk must not cost the log, and the attempt says so by itself."""

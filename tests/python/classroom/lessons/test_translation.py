@@ -13,9 +13,9 @@ import tutor
 from demos import ROOT
 from event_files import scalars, write_events
 from tutor import bundled
-from tutor.classroom.lessons.translation import LOCALES, NOTICE, PAGES, Translator, key, paragraphs
+from tutor.classroom.lessons.translation import NOTICE, PAGES, Translator, key, paragraphs
 from tutor.cli import main
-from tutor.locales import catalogue
+from tutor.locales import LOCALES, catalogue
 
 
 @pytest.fixture

@@ -208,3 +208,23 @@ def test_constants_are_those_that_feed_the_node(tmp_path):
     assert result(work, "graph: {feeding: out, constants: [28, 2]}").passed
     (check,) = result(work, "graph: {feeding: out, constants: [2, 7]}").checks
     assert check.found == "in what feeds out, the constants are: 0.1, 2, 28"
+
+
+def test_only_feeding_sees_into_a_called_function(tmp_path):
+    function = {
+        "signature": {"name": "f", "input_arg": [{"name": "x"}]},
+        "node_def": [{"name": "out", "op": "RealDiv", "input": ["x"]}],
+        "ret": {"result": "out:z:0"},
+    }
+    calls = {"op": "PartitionedCall", "input": ["a"], "attr": {"f": {"func": {"name": "f"}}}}
+    nodes = [
+        {"name": "a", "op": "Const"},
+        {"name": "call", **calls},
+        {"name": "out", "op": "Mul", "input": ["call"]},
+    ]
+    graph = GraphDef(node=nodes, library={"function": [function]})
+    ev.write_events(tmp_path, Event(graph_def=graph.SerializeToString()))
+    work = Work(tmp_path, load_log(tmp_path))
+    assert result(work, "graph: {nodes: {out: Mul}, ops: {RealDiv: 0}, top_scopes: 0}").passed
+    inside = "nodes: {out: Mul, call/out: RealDiv}, edges: [[a, call/out], [call/out, out]]"
+    assert result(work, f"graph: {{feeding: out, {inside}}}").passed

@@ -1,4 +1,5 @@
 import os
+import shutil
 import time
 from pathlib import Path
 
@@ -78,10 +79,30 @@ def test_after_a_cell_fails_the_hint_says_so_until_the_log_is_written_again(tmp_
     with pytest.raises(NameError), attempt("9.1"):
         raise NameError
     assert check().passed == before.passed
-    assert "last run of this exercise did not finish" in check().hint
+    assert "did not finish. This result is that of the run before it." in check().hint
     with attempt("9.1"):
         work(tmp_path, loss=loss)
     assert "did not finish" not in check().hint
+
+
+def test_a_first_attempt_that_fails_is_not_called_an_earlier_one(tmp_path):
+    with pytest.raises(NameError), attempt("9.1"):
+        work(tmp_path)
+        raise NameError
+    assert "did not finish. Read the cell's error" in check().hint
+
+
+def test_a_deleted_log_is_not_said_to_be_unwritten():
+    with attempt("9.10"):
+        write_events("logs/9.10", scalars("loss", [1]))
+    shutil.rmtree("logs/9.10")
+    assert (check("9.10").problem, check("9.10").hint) == ("There is no folder logs/9.10 yet.", "")
+
+
+def test_a_log_in_the_folder_of_all_logs_is_named():
+    with attempt("9.10"):
+        write_events("logs", scalars("loss", [1]))
+    assert "was written into logs. This" in check("9.10").hint
 
 
 def test_a_log_that_is_newer_than_the_failed_attempt_gets_its_own_hint(tmp_path):

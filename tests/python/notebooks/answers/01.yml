@@ -58,6 +58,12 @@
   - wrong: loss is inside neuron
     python: {'name_scope("loss")': 'name_scope("neuron/loss")'}
 "1.3":
+  - wrong: a function adds the teachers, and its result is dropped
+    python: {'people = tf.add(students, 2.0, name="people")': "tf.function(lambda n: n + 2.0)(students)", floordiv(people: floordiv(students}
+  - wrong: whole numbers are divided, and the teachers are taken away again
+    python: {"28.0": "28", "2.0": "2", 'tf.math.floordiv(people, 4.0, name="full_cars")': "tf.divide(people - 2, 4)"}
+  - right: the cars are cast to a whole number
+    python: {'tf.math.floordiv(people, 4.0, name="full_cars")': "tf.cast(people / 4, tf.int32)", "10.0": "10"}
   - right: the op is renamed, and all lies in a scope
     python: |
       def vouchers():
