@@ -37,6 +37,7 @@ BROKEN_BOLD = re.compile(r"\*\*[^*\s][^*]*[^\w\s*]\*\*\w")
 # What a message is filled in with, and a brace that stands alone. A translation may repeat one.
 PLACEHOLDER = re.compile(r"\{\{|\}\}|(\{[^{}]*\}|[{}])")
 MARKERS = dict.fromkeys(["say", "phrase", "later"])  # of tutor/locales.py
+IMPORTS_A_MARKER = re.compile(rf"from tutor.locales import .*\b({'|'.join(MARKERS)})\b")
 
 
 class Text(NamedTuple):
@@ -76,7 +77,7 @@ def in_code() -> Iterator[Text]:
     """Only where the markers are imported, as other files have a `say` that just prints."""
     package = ROOT / "python" / "tutor"
     for path in sorted(package.rglob("*.py")):
-        if "from tutor.locales import" in path.read_text(encoding="utf-8"):
+        if IMPORTS_A_MARKER.search(path.read_text(encoding="utf-8")):
             found = extract_from_file(
                 "python", path, MARKERS, comment_tags=["Translators:"], strip_comment_tags=True
             )

@@ -48,7 +48,7 @@ exercises:
         last: {at_least: 0, below: 0.25}
         says: fewer than a quarter of layer 1's units are dead
         mistakes:
-          - when: &fast {run: validation, hparams: {learning_rate: {above: 0.02}}}
+          - when: {run: validation, hparams: {learning_rate: {above: 0.02}}}
             hint: Units die when the steps are too large. Try a lower learning rate.
       - run: validation
         scalar: cross_entropy
@@ -59,8 +59,6 @@ exercises:
             hint: Your log ends before step 100. You may use all 100 steps.
           - when: {run: validation, hparams: {learning_rate: {below: 0.007}}}
             hint: Your learning rate is too low for 100 steps. Try a higher one.
-          - when: *fast
-            hint: Your learning rate is still too high. Try a half or a third of it.
       - run: validation
         scalar: cross_entropy
         first: {above: 2, below: 3}

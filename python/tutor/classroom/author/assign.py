@@ -21,11 +21,13 @@ from tutor.classroom.rubric.editions import student_edition
 from tutor.classroom.rubric.reading import Rubric
 from tutor.disk import explaining_a_full_disk
 from tutor.errors import TutorError
+from tutor.locales import speaking
 from tutor.text import listing, printable
 from tutor.views.files import write_if_absent
 
 
 @explaining_a_full_disk()
+@speaking(None)  # its messages quote the checks, and are in English
 def build_assignment(
     source: PathLike,
     dir: PathLike,

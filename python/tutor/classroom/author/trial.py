@@ -14,7 +14,6 @@ from tutor.classroom.rubric.judging import check_folder
 from tutor.classroom.rubric.reading import Rubric
 from tutor.classroom.rubric.result import ExerciseResult
 from tutor.errors import TutorError
-from tutor.locales import speaking
 from tutor.text import printable
 
 
@@ -22,7 +21,6 @@ class FailedTrial(TutorError):
     """The assignment ran, and its marks came out wrong. That is exit status 1 rather than 2."""
 
 
-@speaking(None)
 def try_out(
     assignment: Assignment, languages: list[str], scratch: Path, say: Callable[[str], object]
 ) -> Rubric:

@@ -18,7 +18,7 @@
     python: {steps=100: steps=125}
 "3.3":
   - wrong: training stops between two measurements, too late
-    python: {steps=75: steps=95}
+    python: {steps=75: steps=99}
   - wrong: training stops too early
     python: {steps=75: steps=50}
   - wrong: there are more examples
