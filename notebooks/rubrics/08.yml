@@ -193,9 +193,9 @@ exercises:
         last_step: 100
         says: test_accuracy is logged at every tenth step, up to step 100
       - scalar: test_accuracy
-        last: {above: 0.55, below: 0.75}
+        last: {above: 0.5, below: 0.8}
         values: {at_least: 2}
-        says: it ends between 55% and 75%, as it does on unseen digits after training on those 100
+        says: it ends between 50% and 80%, as it does on unseen digits after training on those 100
         hint: Train on the same 100 digits as before, and use other digits only for measuring.
         mistakes:
           - when: {scalar: test_accuracy, last: 1}

@@ -86,9 +86,9 @@ exercises:
         says: the training ends 3 epochs after the lowest validation MAE
         hint: Section 5 explains monitor and patience.
         mistakes:
-          - when: {run: validation, scalar: mae, points: 20}
+          - when: {run: validation, scalar: mae, points: 15}
             hint: >-
-              The training used all 20 epochs, so nothing stopped it. Section 5 explains
+              The training used all 15 epochs, so nothing stopped it. Section 5 explains
               EarlyStopping.
           - when:
               run: train

@@ -77,6 +77,13 @@ def test_json_and_reports_stay_in_english(korean, code):
         assert result == as_json(tutor.inspect_log("log"))
 
 
+def test_a_translated_number_has_no_comma_between_its_thousands(korean):
+    write_events("log", LOSSES["exploding"])
+    inspection = tutor.inspect_log("log")
+    assert "254,078" in inspection.findings[0].message
+    assert "254\N{NO-BREAK SPACE}078" in str(inspection)
+
+
 def test_hand_in_says_every_line_in_korean(korean, tmp_path):
     Path("r.yml").write_text(RUBRIC)
     assert HANGUL.search(str(tutor.hand_in(9, rubric="r.yml")))

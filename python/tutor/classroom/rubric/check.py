@@ -38,6 +38,8 @@ class KnownMistake(Model):
     def _is_complete(self) -> Self:
         if not (self.when and self.hint):
             raise Mistake("each entry of 'mistakes' needs both 'when' and 'hint'.")
+        if any(sign.lacks_curves for sign in self.when):
+            raise Mistake("no curve is recorded for 'follows' here. Write its 'curves'.", "when")
         return self
 
     def shows_in(self, work: Work) -> bool:

@@ -10,7 +10,7 @@ from tutor.classroom.rubric.reading import Exercise
 from tutor.classroom.rubric.result import CheckLine, ExerciseResult
 from tutor.classroom.rubric.subjects import ByHandCheck
 from tutor.errors import TutorError
-from tutor.locales import current_locale, say, translated
+from tutor.locales import current_locale, later, say, translated
 from tutor.logs import Log, load_log
 from tutor.text import first_few, printable
 
@@ -83,4 +83,4 @@ def _briefly(faults: list[str]) -> str:
     most = MOST_FAULTS
     while most > 1 and sum(map(len, faults[:most])) > MOST_LETTERS:
         most -= 1
-    return printable("; ".join(first_few(faults, most)))
+    return printable("; ".join(first_few(faults, most, translated(later("and {} more")))))

@@ -59,6 +59,7 @@ def test_the_students_edition_keeps_them_but_for_those_of_hidden_checks(tmp_path
     [
         ("when: {scalar: loss, last: 7}, ", "", "line 17.*needs both 'when' and 'hint'"),
         ("last: 7", "lats: 7", "line 17.*Did you mean 'last'"),
+        ("last: 7", "follows: {within: 1}", "line 17.*no curve is recorded"),
         ("last: 7", "worth: 1", "line 17.*'worth' cannot stand under"),
     ],
 )

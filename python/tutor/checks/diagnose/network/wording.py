@@ -5,6 +5,7 @@ import tomllib
 from collections.abc import Iterator
 from functools import cache
 from importlib.resources import files
+from numbers import Real
 from string import Formatter
 from typing import Any
 
@@ -62,6 +63,8 @@ class _Filler(Formatter):
 
 class _TranslatingFiller(Formatter):
     def format_field(self, value: Any, format_spec: str) -> str:
+        if isinstance(value, Real):  # in Spanish and Russian, 2,700 would be less than 3
+            return _Filler().format_field(value, format_spec).replace(",", "\N{NO-BREAK SPACE}")
         if format_spec in _FORMS:
             return shown(_FORMS[format_spec](value))
         return format(shown(value), format_spec)
