@@ -207,12 +207,14 @@ def typed_lesson_3(logs):
         hparams({"examples": 200, "learning_rate": 0.002, "keep": 0.5}),
         scalars("cross_entropy", [2.5, 1, 0.8], [0, 25, 75]),
     )
+    write_events(logs / "3.3/train", scalars("cross_entropy", [2.34, 0.05], [0, 75]))
     write_events(logs / "3.4/train", graph(*[(f"layer{n}/Relu", "Relu", []) for n in "123"]))
     write_events(
         logs / "3.4/validation",
         values("layer2/weights/summaries/histogram", 3000),
         values("layer3/weights/summaries/histogram", 300),
-        values("layer3/activations", 10),
+        [histogram(f"layer{n}/activations", [(0, 2, 10)], 0) for n in (1, 2)],
+        histogram("layer3/activations", [(-2, 2, 10)], 0),
         scalars("accuracy", [0.1, 0.9], [0, 75]),
     )
 
@@ -247,8 +249,9 @@ def typed_lesson_9(logs):
             ("layer1/Relu", "Relu", []),
             ("extra/Relu", "Relu", ["layer1/Relu"]),
             ("dropout/Mul", "Mul", ["extra/Relu"]),
+            *[(f"train/update_{n}", "ResourceApplyAdam", []) for n in range(6)],
         ),
-        scalars("extra/biases/summaries/mean", [0.1, 0.2, 0.3, 0.4, 0.5]),
+        values("layer2/weights/summaries/histogram", 1000),
     )
     write_events(logs / "9.3/test", scalars("accuracy/accuracy", [0.1, 0.8]))
 
