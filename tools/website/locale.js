@@ -37,6 +37,7 @@ function addLocaleChoices() {
   document.querySelector("#language").after(menu);
   for (const link of document.querySelectorAll("a[hreflang]")) {
     link.onclick = () => remember("tutor-locale", link.hreflang);
+    link.onauxclick = link.onclick; // the middle button, which opens a new tab
   }
 }
 

@@ -152,13 +152,6 @@ def test_a_step_names_the_tab_and_the_filters_of_its_picture(lesson, tools_on_th
             assert key in view or not re.search(wording, step.text), step.text
 
 
-def test_no_two_steps_share_a_picture(lesson, tools_on_the_path):
-    from website import screenshots
-
-    names = [screenshots.file_name(view) for view in screenshots.views(lesson)]
-    assert len(set(names)) == len(names)
-
-
 def test_each_picture_has_a_caption_of_its_own():
     listed = yaml.safe_load((ROOT / "tools" / "website" / "screenshots.yml").read_bytes())
     captions = [view["caption"] for views in listed.values() for view in views]

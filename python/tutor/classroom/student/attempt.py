@@ -42,8 +42,8 @@ class Attempt:
             _put_back(folder)
             _keep_spare(folder)
             shutil.rmtree(folder, ignore_errors=True)
-            # This record stays if the kernel dies.
-            LastAttempt(finished=False, kept_earlier=_spare(folder).is_dir()).save(folder)
+            has_earlier = _spare(folder).is_dir()
+            LastAttempt(finished=False, is_open=True, kept_earlier=has_earlier).save(folder)
             self._files_before = event_files(folder.parent)
             self._locked = on_error.pop_all()
 

@@ -53,24 +53,24 @@ def _check(exercise: Exercise, log_dir: PathLike, folder: Path) -> ExerciseResul
 
 
 def _hint(result: ExerciseResult, folder: Path) -> str:
-    """What went wrong in the last attempt comes before the rubric's hint about the log."""
+    """The rubric's hint, and what went wrong in the last attempt. A failure takes its place."""
     last = last_attempt(Path(os.path.abspath(folder)))
     if last is None:
         if result.problem and not (result.hint or folder.exists()):
             return say("Check the folder's name, and run the exercise's cell. It writes the log.")
         return result.hint
     if not last.finished:
-        return _about_a_failure(last)
+        return _about_a_failure(is_earlier=last.kept_earlier and not result.problem)
     if result.passed or not result.is_judged:
         return result.hint
-    return f"{_about_its_folders(last, folder)} {result.hint}".strip()
+    return f"{result.hint} {_about_its_folders(last, folder)}".strip()
 
 
-def _about_a_failure(last: LastAttempt) -> str:
+def _about_a_failure(is_earlier: bool) -> str:
     failure = say("Your last run of this exercise did not finish.")
     advice = say("Read the cell's error, mend it, and run the cell again.")
-    if last.kept_earlier:
-        return " ".join([failure, say("This result is that of the run before it."), advice])
+    if is_earlier:
+        return " ".join([failure, say("This result is that of an earlier run."), advice])
     return f"{failure} {advice}"
 
 

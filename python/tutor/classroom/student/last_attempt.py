@@ -10,6 +10,7 @@ from pydantic import BaseModel, ValidationError
 class LastAttempt(BaseModel):
     version: Literal[1] = 1
     finished: bool
+    is_open: bool = False  # it is running, or its kernel has died
     kept_earlier: bool = False  # the log is the one from before this attempt
     wrote: list[str] = []  # the folders beside its own, and its own, that got new event files
 
@@ -20,12 +21,19 @@ class LastAttempt(BaseModel):
 
 
 def last_attempt(folder: Path) -> LastAttempt | None:
-    """None if there was none, or if something else has written the log since."""
+    """None if there was none, or if something else has written the log since.
+
+    Ask only while no attempt is running.
+    """
     try:
         record = LastAttempt.model_validate_json(_file(folder).read_bytes())
         saved = _file(folder).stat().st_mtime
     except (OSError, ValidationError):
         return None
+    if record.is_open:  # its kernel died, and the newer files are its own
+        record.is_open = False
+        record.save(folder)
+        return record
     return None if any(file.stat().st_mtime > saved for file in event_files(folder)) else record
 
 

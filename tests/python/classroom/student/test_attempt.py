@@ -58,6 +58,19 @@ def test_the_check_finds_the_last_log_after_the_kernel_has_died(tmp_path):
     assert files(tmp_path / "logs/8.1") == before
 
 
+@pytest.mark.slow
+def test_the_check_says_that_the_kernel_died_in_a_first_attempt():
+    code = (
+        "import os, shutil, time, tutor\n"
+        "with tutor.attempt('8.2'):\n"
+        "    time.sleep(0.05)  # so that its files are newer than its record\n"
+        "    shutil.copytree('logs/8.1/slow', 'logs/8.2', copy_function=shutil.copy)\n"
+        "    os._exit(9)"
+    )
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 9
+    assert "did not finish. Read" in tutor.check_exercise("8.2", "logs/8.2").hint
+
+
 def test_a_check_inside_an_attempt_sees_the_new_log():
     with tutor.attempt("8.1"):
         write_events("logs/8.1/fast", scalars("loss", [3]))

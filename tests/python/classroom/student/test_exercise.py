@@ -79,7 +79,7 @@ def test_after_a_cell_fails_the_hint_says_so_until_the_log_is_written_again(tmp_
     with pytest.raises(NameError), attempt("9.1"):
         raise NameError
     assert check().passed == before.passed
-    assert "did not finish. This result is that of the run before it." in check().hint
+    assert "did not finish. This result is that of an earlier run." in check().hint
     with attempt("9.1"):
         work(tmp_path, loss=loss)
     assert "did not finish" not in check().hint
