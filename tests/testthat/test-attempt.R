@@ -5,7 +5,8 @@ test_that("a failure brings back the last log, and an attempt that finishes repl
     dir.create(folder, recursive = TRUE)
     file.create(file.path(folder, name))
   }
-  kept <- function() setdiff(list.files(logs, recursive = TRUE, all.files = TRUE), ".8.1.lock")
+  records <- c(".8.1.lock", ".8.1.attempt")
+  kept <- function() setdiff(list.files(logs, recursive = TRUE, all.files = TRUE), records)
   write_one("old")
 
   fail <- function() {
@@ -16,12 +17,14 @@ test_that("a failure brings back the last log, and an attempt that finishes repl
   }
   expect_output(expect_error(fail(), "no such function"), "8.1")
   expect_equal(kept(), "8.1/old")
+  expect_match(check_exercise("8.1", folder)$hint, "did not finish")
 
   attempt("8.1", log_dir = logs, {
     written <- write_one("new")
   })
   expect_true(written)
   expect_equal(kept(), "8.1/new")
+  expect_no_match(check_exercise("8.1", folder)$hint, "did not finish")
 })
 
 test_that("a path is not an exercise's name", {
