@@ -19,6 +19,11 @@ def printable(text: str) -> str:
     )
 
 
+def without_colours(text: str) -> str:
+    """Kernels colour their errors with a terminal's codes."""
+    return re.sub(r"\x1b\[[\d;]*m", "", text)
+
+
 def csv_cell(text: str) -> str:
     """A text cell that a spreadsheet will not run: `=1+1` becomes `'=1+1`. Not for numbers."""
     risky = text.startswith(("\t", "\r", "\n")) or text.lstrip().startswith(tuple("=+-@＝＋－＠"))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 
+from tutor.classroom.lessons.colab import ARCHIVE
 from tutor.errors import TutorError
 from website import LABELS
 
@@ -13,7 +14,6 @@ PLACEHOLDER = "ADDRESS_FROM_YOUR_INSTRUCTOR"
 
 # The address goes unquoted into Markdown, R code and a pip command.
 _PLAIN = re.compile(r"https?://[\w.-]+(:\d+)?(/[\w.~%+-]+)+/?", re.ASCII)
-_ARCHIVES = (".zip", ".tar.gz", ".tgz", ".whl")
 
 
 def checked(address: str) -> str:
@@ -23,7 +23,7 @@ def checked(address: str) -> str:
             "The address in --repository may hold a password or a token, and the site would show "
             "it to everyone. Give it with no 'NAME@' before the host, and no '?' after the path."
         )
-    if not _PLAIN.fullmatch(address) or address.endswith(_ARCHIVES):
+    if not _PLAIN.fullmatch(address) or ARCHIVE.search(address):
         raise TutorError(
             "--repository needs the web address of a git repository, such as "
             "https://example.org/class/tutor. It cannot be a folder, an archive or an SSH "

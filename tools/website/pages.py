@@ -10,9 +10,10 @@ from typing import Any
 
 from tutor.classroom.lessons.notebooks import CHOICE
 from tutor.classroom.lessons.source import LANGUAGES, NAMES, Lesson
+from tutor.text import without_colours
 from website import LABELS
-from website.results import COLOUR, cells
-from website.screenshots import GOES_ON, steps, views
+from website.results import cells
+from website.screenshots import GOES_ON, file_name, steps, views
 
 Translate = Callable[[str], str]
 
@@ -26,9 +27,7 @@ def fenced(text: str, kind: str) -> str:
     return f"`````{kind}\n{text.rstrip()}\n`````"
 
 
-def lesson_page(
-    english: Lesson, lesson: Lesson, results: Path, files: Path, pictures: list[str], say: Translate
-) -> str:
+def lesson_page(english: Lesson, lesson: Lesson, results: Path, files: Path, say: Translate) -> str:
     """`lesson` is `english`, or its translation. Pictures go into `files`, beside the locales."""
     files.mkdir(parents=True, exist_ok=True)
     outputs: dict[int, Any] = {}
@@ -36,8 +35,7 @@ def lesson_page(
         stored = json.loads((results / f"{language}.json").read_text(encoding="utf-8"))
         outputs |= dict(zip((cell.line for cell in cells(english, language)), stored, strict=True))
     step_lines = {step.line for step in steps(english)}
-    captions = [say(view["caption"]) for view in views(english)]
-    shots, parts = zip(pictures, captions, strict=True), []
+    shots, parts = iter(views(english)), []
     for original, block in zip(english.blocks, lesson.blocks, strict=True):
         if block.role in ("solution", "wrong"):
             continue
@@ -54,8 +52,8 @@ def lesson_page(
         for following, text in zip([*sources[1:], "#"], texts, strict=True):
             parts.append(only(block.language, _with_choices(text)))
             if is_due and not following.startswith(GOES_ON):
-                name, caption = next(shots)
-                is_due = False
+                view, is_due = next(shots), False
+                name, caption = file_name(view), say(view["caption"])
                 shutil.copy(results / name, files)
                 picture = f"![{caption}](/files/{files.name}/{name})"
                 parts.append(only(block.language, picture))
@@ -94,7 +92,7 @@ def _outputs(outputs: list[dict[str, Any]], files: Path, line: int) -> Iterator[
             continue
         if printed.strip():
             printed = re.sub(r".*\r(?!\n)", "", printed)  # a progress bar's earlier states
-            yield fenced(COLOUR.sub("", printed), "{.text .output}")
+            yield fenced(without_colours(printed), "{.text .output}")
         printed = ""
         data = {kind: "".join(content) for kind, content in output.get("data", {}).items()}
         if "image/png" in data:

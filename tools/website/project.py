@@ -14,7 +14,7 @@ import tutor
 from tutor.classroom.lessons.source import Lesson, read_lesson
 from tutor.classroom.lessons.translation import PAGES, Translator
 from tutor.locales import LOCALES
-from website import ALL_LOCALES, HERE, LABELS, ROOT, pages, reference, screenshots
+from website import ALL_LOCALES, HERE, LABELS, ROOT, pages, reference
 from website.address import ASK_FOR_COPY, fill_in
 
 START = ["index.md", *PAGES[1:], PAGES[0]]
@@ -74,9 +74,8 @@ def _write_course(
     for path, folder in results.items():
         english = read_lesson(path)
         lesson = _with_ids(translator.lesson(english) if translator else english, english)
-        pictures = [screenshots.file_name(view) for view in screenshots.views(english)]
         files = source / "files" / english.name
-        texts[path.name] = pages.lesson_page(english, lesson, folder, files, pictures, say)
+        texts[path.name] = pages.lesson_page(english, lesson, folder, files, say)
     for name, text in texts.items():
         options = {"subtitle": _other_front_pages(locale)} if name == "index.md" else {}
         _save_page(source / _home(locale, name), text, locale, **options)

@@ -15,11 +15,11 @@ import nbformat
 from tutor.classroom.lessons.notebooks import KERNELS
 from tutor.classroom.lessons.source import LANGUAGES, Block, Lesson, read_lesson
 from tutor.errors import TutorError
+from tutor.text import without_colours
 from website import ROOT, screenshots
 
 # A page has no live TensorBoard and no answers, so these calls would show nothing of use.
 NOT_RUN = re.compile(r"(\w+ (=|<-) )?(tutor\.)?(launch_board|hand_in)\(.*\)")
-COLOUR = re.compile(r"\x1b\[[\d;]*m")  # a terminal's colour code
 BOARDS = "boards"  # holds a copy of the log for each step in TensorBoard: 0, 1, ...
 
 
@@ -80,7 +80,7 @@ def _run(code: dict[int, str], language: str, folder: Path) -> dict[int, Any]:
         command = [sys.executable, str(ROOT / "run.py"), "--extras", "exec", *command]
     result = subprocess.run([*command, notebook], capture_output=True, encoding="utf-8")
     if result.returncode:
-        said = COLOUR.sub("", result.stderr)
+        said = without_colours(result.stderr)
         raise TutorError(f"A cell failed in {notebook}:\n{said[-2000:]}")
     ran = json.loads(notebook.read_text(encoding="utf-8"))["cells"]
     return {line: cell["outputs"] for line, cell in zip(code, ran, strict=True)}

@@ -3,11 +3,12 @@
 import pytest
 
 import tutor
+from lesson_claims import curves
 
 
 def claims(logs):
     """Takes the folder logs/10. The scores on the test set are printed, and are in no log."""
-    value = tutor.read_log(logs).set_index(["run", "tag", "step"])["value"].sort_index()
+    value = curves(logs)
     linear = value["linear", "mae", 0]
     assert linear == pytest.approx(265, abs=0.5)
 

@@ -3,6 +3,7 @@
 import pytest
 
 import tutor
+from lesson_claims import curves
 
 FINDINGS = {
     "healthy": [],
@@ -26,7 +27,7 @@ def claims(logs):
     """Takes the folder logs/11."""
     for folder, codes in FINDINGS.items():
         assert [found.code for found in tutor.inspect_log(logs / folder).findings] == codes, folder
-    value = tutor.read_log(logs).set_index(["run", "tag", "step"])["value"].sort_index()
+    value = curves(logs)
     for section in (healthy, first_loss, one_batch, layers, rates, validation):
         section(value)
 

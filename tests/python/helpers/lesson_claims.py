@@ -2,8 +2,6 @@
 
 import pytest
 
-import lesson_10_claims
-import lesson_11_claims
 import tutor
 from boards import board_with, eventually, get
 
@@ -108,4 +106,3 @@ def lesson_9(logs):
 
 
 CLAIMS = {3: lesson_3, 4: lesson_4, 6: lesson_6, 8: lesson_8, 9: lesson_9}
-CLAIMS |= {10: lesson_10_claims.claims, 11: lesson_11_claims.claims}

@@ -4,8 +4,10 @@ import shutil
 
 import pytest
 
+import lesson_10_claims
+import lesson_11_claims
+import lesson_claims
 import tutor
-from lesson_claims import CLAIMS
 from lesson_forgery import constant_copies
 from lesson_harness import WHOLE, carry_on_after_a_restart, run_every_answer, run_solved_notebook
 from tutor.classroom.grading.flags import flags_of
@@ -14,6 +16,7 @@ from tutor.classroom.rubric.reading import load_rubric
 from tutor.logs import load_log
 
 pytestmark = pytest.mark.slow
+CLAIMS = lesson_claims.CLAIMS | {10: lesson_10_claims.claims, 11: lesson_11_claims.claims}
 
 
 def log_folders(root, number):

@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import shutil
 import sys
 import tempfile
@@ -20,6 +19,7 @@ from nbformat import v4
 import tutor
 from tutor.classroom.lessons.source import NAMES, Block
 from tutor.errors import TutorError
+from tutor.text import without_colours
 
 CELL_SECONDS = 1800
 _SOCKET_PATH_BYTES = 103  # the limit on macOS. Linux allows four more.
@@ -119,5 +119,5 @@ def _command(language: str) -> dict[str, object]:
 
 
 def _short(message: str) -> str:
-    plain = " ".join(re.sub(r"\x1b\[[\d;]*m", "", message).split()).rstrip(".")
+    plain = " ".join(without_colours(message).split()).rstrip(".")
     return plain if len(plain) <= 400 else plain[:397] + "..."

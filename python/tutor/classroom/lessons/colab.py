@@ -11,7 +11,7 @@ from tutor.classroom.lessons.source import Block
 from tutor.errors import TutorError
 from tutor.text import printable
 
-_ARCHIVE = re.compile(r"\.(zip|tar\.gz|tgz|whl)([?#].*)?$")
+ARCHIVE = re.compile(r"\.(zip|tar\.gz|tgz|whl)([?#].*)?$")
 _CELLS = {
     "python": Template("""\
 # On Colab, this cell installs tutor. Anywhere else it does nothing.
@@ -62,7 +62,7 @@ def checked_address(value: object, languages: Collection[str]) -> str | None:
 
 def colab_cell(language: str, address: str, files: Mapping[str, str]) -> Block:
     """It also writes `files`, since a student uploads the notebook alone."""
-    is_git = address.startswith("git+") or ("://" in address and not _ARCHIVE.search(address))
+    is_git = address.startswith("git+") or ("://" in address and not ARCHIVE.search(address))
     address = address.removeprefix("git+")
     for_pip = quoted(f"git+{address}" if is_git else address)
     lines = [_CELLS[language].safe_substitute(address=for_pip, install=_in_r(address, is_git))]

@@ -2,11 +2,15 @@
 
 from abc import abstractmethod
 from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import Annotated, Any, NamedTuple, Self
+from typing import Annotated, Any, Self
 
 from pydantic import PlainValidator, model_validator
 
+from tutor.checks.diagnose import diagnose
+from tutor.checks.diagnose.findings import Finding
 from tutor.classroom.rubric.schema import Amount, Mistake, Model, Prose, Several, Truth
 from tutor.locales import say
 from tutor.logs import Log, Run
@@ -14,11 +18,17 @@ from tutor.patterns import matching
 from tutor.text import listing
 
 
-class Work(NamedTuple):
+@dataclass(frozen=True)
+class Work:
     """An exercise's folder, and the log in it."""
 
     folder: Path
     log: Log
+
+    @cached_property
+    def findings(self) -> list[Finding]:
+        """A check and the signs of its mistakes may all ask for them."""
+        return diagnose(self.log)
 
 
 def _as_sign(data: Any) -> "Check":

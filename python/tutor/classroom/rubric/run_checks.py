@@ -6,7 +6,6 @@ from typing import Annotated, Self
 from pydantic import model_validator
 
 from tutor import locales
-from tutor.checks.diagnose import diagnose
 from tutor.checks.diagnose.findings import CODES, Finding
 from tutor.classroom.rubric.check import Check, MissingError, Work, runs_in
 from tutor.classroom.rubric.conditions import Anything, OnNumber, OnValue, Origin, shown
@@ -105,9 +104,8 @@ class InspectCheck(CheckInRuns):
         runs = [run.name for run in self.chosen_runs(work.log)]
         if work.log.is_empty and not self._wanted:
             return [say("the log holds nothing")]
-        findings = diagnose(work.log)
         groups = [runs] if self.best_run is None else [[run] for run in runs]
-        by_group = [[f for f in findings if f.run in (None, *group)] for group in groups]
+        by_group = [[f for f in work.findings if f.run in (None, *group)] for group in groups]
         return min((list(self._faults_in(group)) for group in by_group), key=len)
 
     def _faults_in(self, findings: list[Finding]) -> Iterator[str]:

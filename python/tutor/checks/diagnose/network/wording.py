@@ -61,13 +61,12 @@ class _Filler(Formatter):
         return _FORMS[format_spec](value) if format_spec in _FORMS else format(value, format_spec)
 
 
-class _TranslatingFiller(Formatter):
+class _TranslatingFiller(_Filler):
     def format_field(self, value: Any, format_spec: str) -> str:
+        text = shown(super().format_field(shown(value), format_spec))
         if isinstance(value, Real):  # in Spanish and Russian, 2,700 would be less than 3
-            return _Filler().format_field(value, format_spec).replace(",", "\N{NO-BREAK SPACE}")
-        if format_spec in _FORMS:
-            return shown(_FORMS[format_spec](value))
-        return format(shown(value), format_spec)
+            return text.replace(",", "\N{NO-BREAK SPACE}")
+        return text
 
 
 def _last(layer: str) -> str:
