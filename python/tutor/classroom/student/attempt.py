@@ -9,6 +9,7 @@ from types import TracebackType
 
 import filelock
 
+from tutor.classroom.student import last_attempt
 from tutor.classroom.student.last_attempt import LastAttempt, event_files
 from tutor.disk import cut_logs, raise_if_full, writing_to
 from tutor.errors import TutorError
@@ -86,11 +87,12 @@ def attempt(exercise: str, *, log_dir: str | os.PathLike[str] = "logs") -> Attem
 
 
 def recover(folder: Path) -> None:
-    """Puts back the log from before an attempt whose kernel died."""
+    """Ends an attempt whose kernel died, and puts back the log from before it."""
     folder = Path(os.path.abspath(folder))
-    if folder.name and _spare(folder).is_dir():
+    if folder.name and (_spare(folder).is_dir() or last_attempt.is_open(folder)):
         with writing_to(folder), suppress(filelock.Timeout), _lock(folder):
             _put_back(folder)
+            last_attempt.close(folder)
 
 
 def is_running(folder: Path) -> bool:

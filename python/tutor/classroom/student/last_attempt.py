@@ -21,24 +21,35 @@ class LastAttempt(BaseModel):
 
 
 def last_attempt(folder: Path) -> LastAttempt | None:
-    """None if there was none, or if something else has written the log since.
-
-    Ask only while no attempt is running.
-    """
-    try:
-        record = LastAttempt.model_validate_json(_file(folder).read_bytes())
-        saved = _file(folder).stat().st_mtime
-    except (OSError, ValidationError):
+    """None if there was none, or if something else has written the log since it was closed."""
+    record = _read(folder)
+    if record is None:
         return None
-    if record.is_open:  # its kernel died, and the newer files are its own
+    saved = _file(folder).stat().st_mtime
+    return None if any(file.stat().st_mtime > saved for file in event_files(folder)) else record
+
+
+def is_open(folder: Path) -> bool:
+    record = _read(folder)
+    return record is not None and record.is_open
+
+
+def close(folder: Path) -> None:
+    """For an attempt whose kernel died. The files that are there by now count as its own."""
+    if (record := _read(folder)) and record.is_open:
         record.is_open = False
         record.save(folder)
-        return record
-    return None if any(file.stat().st_mtime > saved for file in event_files(folder)) else record
 
 
 def event_files(folder: Path) -> set[Path]:
     return {path for path in folder.rglob("*tfevents*") if path.is_file()}
+
+
+def _read(folder: Path) -> LastAttempt | None:
+    try:
+        return LastAttempt.model_validate_json(_file(folder).read_bytes())
+    except (OSError, ValidationError):
+        return None
 
 
 def _file(folder: Path) -> Path:

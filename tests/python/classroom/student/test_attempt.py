@@ -1,8 +1,10 @@
 """An exercise's last log survives a cell that fails."""
 
+import os
 import shutil
 import subprocess
 import sys
+import time
 
 import pytest
 
@@ -69,6 +71,16 @@ def test_the_check_says_that_the_kernel_died_in_a_first_attempt():
     )
     assert subprocess.run([sys.executable, "-c", code]).returncode == 9
     assert "did not finish. Read" in tutor.check_exercise("8.2", "logs/8.2").hint
+
+
+@pytest.mark.slow
+def test_a_log_written_after_a_dead_attempt_was_ended_is_not_blamed_on_it():
+    code = "import os, tutor\nwith tutor.attempt('8.1'): os._exit(9)"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 9
+    tutor.hand_in(8)
+    new = write_events("logs/8.1/fast", scalars("loss", [3]))
+    os.utime(new, (time.time() + 5, time.time() + 5))
+    assert "did not finish" not in tutor.check_exercise("8.1", "logs/8.1").hint
 
 
 def test_a_check_inside_an_attempt_sees_the_new_log():
